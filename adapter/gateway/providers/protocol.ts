@@ -25,7 +25,7 @@ export interface Exchange extends Pick<Alias, 'provider' | 'model'> {
 
 /** Turns a provider's stream into calls of the writer. Throws a `Failure` to end the response with it. */
 export interface StreamReader {
-  /** The `data` of one server-sent event. */
+  /** The `data` of one server-sent event, or one line. */
   read(data: string): void;
   /** The stream has closed and the response has not ended. Some servers send no last event. */
   end?(): void;
@@ -37,6 +37,8 @@ export interface Protocol {
   path: string;
   /** Whether the provider speaks Responses itself, so that the headers of its reply mean something to the caller. */
   forwards?: boolean;
+  /** Set where the stream is one JSON value a line, and not server-sent events. */
+  jsonLines?: boolean;
   /** In the order in which to try them. */
   quirks: Quirk[];
   headers(exchange: Exchange): IncomingHttpHeaders;

@@ -34,13 +34,13 @@ export function streamAnswer(client: ProviderClient, attempt: Attempt): Promise<
   let bytes = 0;
   let sawEvent = false;
 
-  const parser = createParser({
-    onEvent({ data }) {
-      sawEvent = true;
-      if (!writer.ended) reader.read(data);
-    },
-    onComment: () => writer.keepAlive(),
-  });
+  const onEvent = ({ data }: { data: string }): void => {
+    sawEvent = true;
+    if (!writer.ended) reader.read(data);
+  };
+  const parser = protocols[provider.type].jsonLines
+    ? lineParser(onEvent)
+    : createParser({ onEvent, onComment: () => writer.keepAlive() });
   const resume = (): void => controller?.resume();
   const cancel = (): void => {
     // After a whole answer, let the provider's stream end by itself, so that its connection can be used again.
@@ -99,4 +99,16 @@ export function streamAnswer(client: ProviderClient, attempt: Attempt): Promise<
       },
     });
   }).finally(() => reply.off('drain', resume).off('close', cancel));
+}
+
+function lineParser(onEvent: (event: { data: string }) => void): { feed: (text: string) => void } {
+  let rest = '';
+  return {
+    feed(text) {
+      const lines = text.split('\n');
+      lines[0] = rest + lines[0];
+      rest = lines.pop() ?? '';
+      for (const data of lines) if (data.trim() !== '') onEvent({ data });
+    },
+  };
 }

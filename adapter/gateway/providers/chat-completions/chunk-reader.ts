@@ -1,5 +1,6 @@
 import type { CompletionUsage } from 'openai/resources/completions';
 import { seal } from '../../history/seal.js';
+import { ModelText } from '../../meaning/model-text.js';
 import { parseObject } from '../../responses/json-object.js';
 import type { Usage } from '../../responses/response-writer.js';
 import {
@@ -15,7 +16,6 @@ import { requireAnswer } from '../require-answer.js';
 import { writeCalls } from '../write-calls.js';
 import { CallAssembler, type CallFragment } from './call-assembler.js';
 import { addDetail, type ReasoningDetail, type ReasoningState } from './reasoning-state.js';
-import { ThinkTags } from './think-tags.js';
 
 /** Mistral sends its reasoning, and the text after it, as parts. */
 interface ContentPart {
@@ -32,7 +32,7 @@ interface Delta {
   tool_calls?: CallFragment[] | null;
 }
 
-interface Chunk {
+export interface Chunk {
   choices?: { delta?: Delta; finish_reason?: string | null; error?: unknown }[] | null;
   usage?: (Partial<CompletionUsage> & { prompt_cache_hit_tokens?: number }) | null;
   error?: unknown;
@@ -43,10 +43,7 @@ export class ChunkReader implements StreamReader {
   readonly #exchange: Exchange;
   readonly #state: ReasoningState = {};
   readonly #assembler = new CallAssembler();
-  readonly #content = new ThinkTags(
-    (delta) => this.#reason(delta, 'content'),
-    (delta) => this.#say(delta),
-  );
+  readonly #content: ModelText;
   #isReasoning = false;
   /** White space that is not yet known to be part of an answer. Models put some between reasoning and calls. */
   #blank: string | undefined = '';
@@ -55,11 +52,18 @@ export class ChunkReader implements StreamReader {
 
   constructor(exchange: Exchange) {
     this.#exchange = exchange;
+    this.#content = new ModelText(exchange.request.text?.format?.schema ? undefined : exchange.tools, {
+      reasoning: (delta) => this.#reason(delta, 'content'),
+      text: (delta) => this.#say(delta),
+    });
   }
 
   read(data: string): void {
     if (data === '[DONE]') return this.#finish();
-    const chunk: Chunk = parseEvent(this.#exchange.provider, data);
+    this.take(parseEvent(this.#exchange.provider, data));
+  }
+
+  take(chunk: Chunk): void {
     const choice = chunk.choices?.[0];
     if (chunk.error || choice?.error) throw streamFailure(this.#exchange.provider, chunk.error ? chunk : choice);
     if (chunk.usage) this.#usage = chunk.usage;
@@ -119,6 +123,7 @@ export class ChunkReader implements StreamReader {
     // A proxy can close a broken stream with `[DONE]`.
     if (!reason && !calls.every((call) => parseObject(call.arguments))) throw cutOffFailure(provider);
 
+    calls.push(...this.#content.end());
     // Signatures can come last, after the reasoning item has closed. They then get an item of their own.
     if (calls.some(({ extra }) => extra)) this.#state.extras = calls.map(({ extra }) => extra);
     if (this.#isReasoning || this.#state.details || this.#state.extras) this.#keep(this.#state);
