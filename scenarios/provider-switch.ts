@@ -21,7 +21,8 @@ export default scenario('provider-switch', 'A chat moves between providers with 
         const patch = `*** Begin Patch\n*** Add File: ${type}.txt\n+${type}\n*** End Patch`;
         const command = { cmd: `echo ran-on-${type}`, login: false };
         const step = together(
-          think('Two things.', `signed-by-${type}`),
+          // Ollama has no signatures, so there the text is the mark.
+          think(type === 'ollama' ? 'signed-by-ollama' : 'Two things.', `signed-by-${type}`),
           call('apply_patch', patch),
           call('exec_command', command),
         );

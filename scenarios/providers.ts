@@ -26,7 +26,7 @@ export default scenario('providers', 'Every Codex tool works on every type of pr
     test(`${type}: a chat uses each kind of tool, is interrupted, resumes and compacts`, options, async (app) => {
       const tools = [{ type: 'namespace', name: 'app', description: 'Tools of the app.', tools: [deferredTool] }];
       const chat = await app.startChat({ model: `${type}/model`, tools, sandbox: 'danger-full-access' });
-      await useTools(app, chat);
+      await useTools(app, chat, type);
       const isPlain = app.upstream.requests[0]?.tools.every(({ kind, namespace }) => kind === 'function' && !namespace);
       expect(isPlain).toBe(type !== 'codex');
 
@@ -40,13 +40,14 @@ export default scenario('providers', 'Every Codex tool works on every type of pr
       const resumed = await chat.turn({ effort: 'high' });
       expect(resumed).toReachUpstream({ to: type, model: `${type}-1`, effort: 'high' });
       expect(resumed.requests[0]?.results).toContain('Saved.');
-      expect(JSON.stringify(resumed.requests[0]?.body)).toContain('signature-1');
+      // Ollama signs nothing, and takes back the text.
+      expect(JSON.stringify(resumed.requests[0]?.body)).toContain(type === 'ollama' ? 'A file first.' : 'signature-1');
       await compact(app, chat);
     });
   }
 });
 
-async function useTools(app: App, chat: Chat): Promise<void> {
+async function useTools(app: App, chat: Chat, type: string): Promise<void> {
   app.answerAll('item/tool/call', () => ({ success: true, contentItems: [{ type: 'inputText', text: 'Saved.' }] }));
   app.answerAll('mcpServer/elicitation/request', () => ({ action: 'accept', content: { name: 'Ada' } }));
   const { status, items, requests } = await chat.turn({
@@ -65,7 +66,7 @@ async function useTools(app: App, chat: Chat): Promise<void> {
   expect(JSON.stringify(requests[3]?.body)).toContain('iVBORw0KGgo');
   expect(chat.seen('thread/tokenUsage/updated').at(-1)?.tokenUsage.last).toMatchObject({
     inputTokens: 900,
-    cachedInputTokens: 800,
+    cachedInputTokens: type === 'ollama' ? 0 : 800,
     totalTokens: 905,
   });
 }

@@ -51,10 +51,12 @@ export const variableSchema = z
 export const providerSchema = z
   .strictObject({
     id: idSchema,
-    type: z.enum(['responses', 'codex', 'anthropic', 'chat-completions']),
+    type: z.enum(['responses', 'codex', 'anthropic', 'chat-completions', 'ollama']),
     baseUrl: baseUrlSchema
       .default(subscriptionUrl)
-      .describe('/responses, /messages or /chat/completions is appended to it. Only type codex may leave it out.'),
+      .describe(
+        '/responses, /messages, /chat/completions or /api/chat is appended to it. Only type codex may leave it out.',
+      ),
     apiKeyFile: z
       .string()
       .min(1)
@@ -91,7 +93,15 @@ export const providerSchema = z
     } else if (!credentialFile || apiKeyFile || apiKeyEnv) {
       refuse('credentialFile', 'A provider of type codex takes no key, but the auth.json that `codex login` wrote');
     }
-  });
+  })
+  .overwrite((provider) =>
+    provider.type === 'ollama' ? { ...provider, baseUrl: serverRoot(provider.baseUrl) } : provider,
+  );
+
+/** A base URL without the `/v1` or `/api` with which guides show it. A local server's own routes begin there. */
+export function serverRoot(baseUrl: string): string {
+  return baseUrl.replace(/^([^/]*\/\/[^?]+?)\/(?:v1|api)\/*(?=\?|$)/, '$1');
+}
 
 export type Provider = z.output<typeof providerSchema>;
 export type Model = z.output<typeof modelSchema>;

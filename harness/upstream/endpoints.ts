@@ -14,7 +14,10 @@ export interface Endpoint {
   owner: (model: string) => string | undefined;
 }
 
-/** The endpoint at a base path: `/native/v1`, `/providers/<id>/v1`, or the direct side's `/by-hand/v1`. */
+/**
+ * The endpoint at a base path: `/native/v1`, `/providers/<id>/v1`, or the direct side's `/by-hand/v1`. Ollama's own API
+ * lies beside its `/v1`.
+ */
 export function endpointAt(base: string, config: GatewayConfig): Endpoint | undefined {
   const providerOf = (alias: string): string | undefined =>
     config.providers.find((provider) => Object.hasOwn(provider.models, alias))?.id;
@@ -30,7 +33,9 @@ export function endpointAt(base: string, config: GatewayConfig): Endpoint | unde
       providerOf(model === 'codex-auto-review' ? (config.reviewer ?? model) : model) ?? subscription;
     return { dialect: dialects.responses, credential: HAND_KEY, owner };
   }
-  const provider = config.providers.find(({ id }) => base === `/providers/${id}/v1`);
+  const provider = config.providers.find(
+    ({ id, type }) => base === `/providers/${id}${type === 'ollama' ? '' : '/v1'}`,
+  );
   if (!provider) return undefined;
   const account = provider.type === 'codex' ? loginOf(provider).account : undefined;
   return { dialect: dialects[provider.type], credential: credentialOf(provider), account, owner: () => provider.id };

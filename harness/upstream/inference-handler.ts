@@ -20,8 +20,8 @@ const HOP_HEADERS = ['host', 'connection', 'keep-alive', 'content-length', 'tran
 
 /** Answers model requests from the script. Whatever a real provider would refuse is refused, and fails the case. */
 export function inferenceHandler({ script, endpointAt, onRequest, onFault }: Inference): RequestHandler {
-  return http.post(/\/v1\//, async ({ request: raw }) => {
-    const [, base = '', path] = /^(.*?\/v1)(\/.*)$/.exec(new URL(raw.url).pathname) ?? [];
+  return http.post(/\/(v1|api)\//, async ({ request: raw }) => {
+    const [, base = '', path] = /^(.*?\/v1|.*?(?=\/api\/chat$))(\/.*)$/.exec(new URL(raw.url).pathname) ?? [];
     const endpoint = endpointAt(base);
     if (endpoint === undefined || endpoint.dialect.path !== path) return undefined;
 

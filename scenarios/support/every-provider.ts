@@ -1,6 +1,6 @@
 import { type ModelConfig, model, type ProviderConfig } from '../../harness/index.js';
 
-export const PROVIDER_TYPES = ['responses', 'codex', 'anthropic', 'chat-completions'] as const;
+export const PROVIDER_TYPES = ['responses', 'codex', 'anthropic', 'chat-completions', 'ollama'] as const;
 
 /**
  * One provider of each type. Its id is its type, and its alias is `<type>/model`. The `responses` one states no form of

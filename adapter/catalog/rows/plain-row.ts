@@ -1,4 +1,6 @@
 import type { Alias } from '../../config/aliases.js';
+import type { Provider } from '../../config/provider-schema.js';
+import { OLLAMA_WINDOW } from '../../gateway/providers/ollama/window.js';
 import { BASE_PROMPT } from './base-prompt.js';
 import { pickFields, type Row } from './row.js';
 import { strictestReview } from './strictest-review.js';
@@ -32,8 +34,8 @@ export function plainRow({ alias, provider }: Alias, native: readonly Row[], lis
     default_reasoning_summary: 'auto',
     support_verbosity: false,
     // One image in the history makes a text-only server refuse every later turn, and many local models are text-only.
-    input_modalities: provider.type === 'chat-completions' ? ['text'] : ['text', 'image'],
-    context_window: provider.type === 'anthropic' ? 200_000 : 128_000,
+    input_modalities: ['chat-completions', 'ollama'].includes(provider.type) ? ['text'] : ['text', 'image'],
+    context_window: defaultWindow(provider),
     truncation_policy: { mode: 'tokens', limit: 10_000 },
     tool_mode: 'direct',
     shell_type: 'unified_exec',
@@ -44,4 +46,10 @@ export function plainRow({ alias, provider }: Alias, native: readonly Row[], lis
     model_messages: { ...review.model_messages, instructions_template: BASE_PROMPT },
     ...pickFields(listed, PROVIDER_FIELDS),
   };
+}
+
+/** The window of a model whose config states none. */
+export function defaultWindow({ type }: Pick<Provider, 'type'>): number {
+  if (type === 'ollama') return OLLAMA_WINDOW;
+  return type === 'anthropic' ? 200_000 : 128_000;
 }

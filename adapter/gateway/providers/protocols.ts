@@ -1,6 +1,7 @@
 import type { Provider } from '../../config/provider-schema.js';
 import { anthropicProtocol } from './anthropic/protocol.js';
 import { chatCompletionsProtocol } from './chat-completions/protocol.js';
+import { ollamaProtocol } from './ollama/protocol.js';
 import type { Protocol } from './protocol.js';
 import { responsesProtocol } from './responses/protocol.js';
 
@@ -9,4 +10,5 @@ export const protocols: Record<Provider['type'], Protocol> = {
   codex: responsesProtocol,
   anthropic: anthropicProtocol,
   'chat-completions': chatCompletionsProtocol,
+  ollama: ollamaProtocol,
 };

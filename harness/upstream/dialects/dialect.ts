@@ -10,7 +10,7 @@ export interface Dialect {
   credential: { header: string; prefix: string };
   /** Reads a request. Throws a `Refusal` for one that the real service would refuse. */
   read: (body: JsonObject, headers: Record<string, string>) => RequestView;
-  /** The server-sent events of a reply, each a whole block. `id` is the same on both sides of a case. */
+  /** The server-sent events of a reply, each a whole block, or its lines. `id` is the same on both sides of a case. */
   write: (reply: Reply, request: RequestView, id: string) => string[];
   errorBody: (message: string) => Json;
 }
