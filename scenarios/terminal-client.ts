@@ -48,6 +48,7 @@ export default scenario('terminal-client', "OpenAI's terminal client can pick a 
       const { home, stage, upstream } = app;
       await rm(home.path('lockstep'), { recursive: true });
       upstream.use(http.get('*/providers/mock/v1/models', () => HttpResponse.json({ data: [{ id: 'alpha-1' }] })));
+      upstream.use(http.get('*/providers/mock/api/*', () => new HttpResponse(null, { status: 404 })));
       const gateway = stage.gateway().command.slice(0, 2);
       const engine = ['--codex', stage.context.engines.native.path];
       const commands = [

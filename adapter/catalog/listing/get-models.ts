@@ -11,12 +11,14 @@ interface ModelsRequest {
   timeoutMs: number;
   /** Another route to ask in the same way. */
   route?: string;
+  /** Makes it a POST. */
+  body?: object | undefined;
 }
 
 /** Sends a provider `GET /models`. No redirect is followed, since the key would go with it. */
 export async function getModels(
   baseUrl: string,
-  { headers, query, timeoutMs, route = '/models' }: ModelsRequest,
+  { headers, query, timeoutMs, route = '/models', body: sent }: ModelsRequest,
 ): Promise<{ status: number; answer: unknown }> {
   const url = endpointUrl(baseUrl, route);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
@@ -25,7 +27,9 @@ export async function getModels(
   try {
     const { statusCode, body } = await request(url, {
       dispatcher,
-      headers: { 'user-agent': 'lockstep', ...headers },
+      method: sent ? 'POST' : 'GET',
+      body: sent && JSON.stringify(sent),
+      headers: { 'user-agent': 'lockstep', 'content-type': sent && 'application/json', ...headers },
       signal: AbortSignal.timeout(timeoutMs),
     });
     return { status: statusCode, answer: tryParse(await body.text()) };

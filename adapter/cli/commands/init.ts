@@ -19,7 +19,7 @@ export function initCommand(program: Command): void {
     .addArgument(new Argument('[preset]', 'the kind of provider').choices(Object.keys(PRESETS)))
     .option('--id <id>', "the provider's name in the config, and the start of its aliases")
     .option('--url <url>', "the provider's base URL")
-    .addOption(new Option('--type <type>', 'its API').choices(['chat-completions', 'responses', 'anthropic']))
+    .addOption(new Option('--type <type>', 'its API').choices(['chat-completions', 'responses', 'anthropic', 'ollama']))
     .addOption(
       new Option('--key-stdin', 'read the key from stdin into a private file').conflicts(['keyFile', 'keyEnv']),
     )

@@ -78,7 +78,7 @@ function adviceFor({ type, apiKeyFile, apiKeyEnv }: Provider, status: number): s
 }
 
 /** Servers nest their message in different ways. OpenRouter adds the words of the provider behind it. */
-function wordsOf(value: unknown): string | undefined {
+export function wordsOf(value: unknown): string | undefined {
   if (typeof value === 'string') return value;
   if (Array.isArray(value)) return wordsOf(value[0]);
   if (!isObject(value)) return undefined;

@@ -4,9 +4,12 @@ import type { Provider } from '../../config/provider-schema.js';
 import { readKey } from '../../gateway/upstream/read-key.js';
 import { readLogin } from '../../subscription/read-login.js';
 import { type Finding, findingsAbout } from '../finding.js';
-import { ListingError, offeredModels } from '../offered-models.js';
+import { listOffers } from '../offers/list-offers.js';
+import { findOffer, type Offers } from '../offers/offer.js';
+import { ListingError } from '../offers/provider-probe.js';
 import { shellWord } from '../../errors/shell-word.js';
 import type { Target } from '../target.js';
+import { checkModels } from './check-models.js';
 
 /** Throws if the provider's key or login cannot be read. `forApp` says that a client with no shell will need it. */
 export function checkKey(provider: Provider, forApp: boolean): Finding[] {
@@ -25,23 +28,31 @@ export function checkKey(provider: Provider, forApp: boolean): Finding[] {
   return [ok(`Provider "${id}" has its ${credentialFile ? 'login' : 'key'} in ${file ?? apiKeyEnv}.`)];
 }
 
-/** Asks the provider for its models, which shows that it is there, takes the key and knows the configured ones. */
-export async function checkProvider(provider: Provider, { stateDirectory }: Config, target: Target): Promise<Finding> {
-  const { ok, warning, failure } = findingsAbout('provider');
+/** Asks the provider for its models, which shows that it is there, takes the key and can serve the configured ones. */
+export async function checkProvider(
+  provider: Provider,
+  { stateDirectory }: Config,
+  target: Target,
+): Promise<Finding[]> {
+  const { warning, failure } = findingsAbout('provider');
   try {
-    const offered = await offeredModels(provider, { ...target, stateDirectory, key: readKey(provider) });
-    const unknown = [...new Set(Object.values(provider.models).map(({ upstream }) => upstream))]
-      // Ollama lists a model under its full tag, and takes the name alone for the latest.
-      .filter((name) => !offered.some(({ upstream }) => upstream === name || upstream === `${name}:latest`));
-    if (unknown.length === 0) return ok(`Provider "${provider.id}" answers at ${provider.baseUrl}.`);
-    const some = offered.slice(0, 5).map(({ upstream }) => upstream);
-    const fix = `Check each "upstream". The provider has ${offered.length}, such as ${some.join(', ')}.`;
-    return warning(`Provider "${provider.id}" does not list ${unknown.join(', ')}.`, fix);
+    const listed = await listOffers(provider, { ...target, stateDirectory, key: readKey(provider) });
+    return [checkNames(provider, listed), ...checkModels(provider, listed)];
   } catch (error) {
     if (!(error instanceof ListingError)) throw error;
-    if (error.reason === 'refused') return failure(error.problem, keyAdvice(provider));
-    return (error.reason === 'unlisted' ? warning : failure)(error.problem, error.fix);
+    if (error.reason === 'refused') return [failure(error.problem, keyAdvice(provider))];
+    return [(error.reason === 'unreachable' ? failure : warning)(error.problem, error.fix)];
   }
+}
+
+function checkNames({ id, baseUrl, models }: Provider, listed: Offers): Finding {
+  const { ok, warning } = findingsAbout('provider');
+  const names = new Set(Object.values(models).map(({ upstream }) => upstream));
+  const unknown = [...names].filter((name) => !findOffer(listed, name));
+  if (unknown.length === 0) return ok(`Provider "${id}" answers at ${baseUrl}.`);
+  const some = listed.offers.slice(0, 5).map(({ model }) => model.upstream);
+  const fix = `Check each "upstream". The provider has ${listed.offers.length}, such as ${some.join(', ')}.`;
+  return warning(`Provider "${id}" does not list ${unknown.join(', ')}.`, fix);
 }
 
 function keyAdvice({ apiKeyFile, apiKeyEnv }: Provider): string {

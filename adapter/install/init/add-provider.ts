@@ -2,12 +2,15 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { nativeRows } from '../../catalog/native/native-rows.js';
 import { refuseNativeAliases } from '../../catalog/refuse-native-aliases.js';
-import type { Model } from '../../config/provider-schema.js';
+import { type Provider, serverRoot } from '../../config/provider-schema.js';
 import { UserError } from '../../errors/user-error.js';
 import { readKey } from '../../gateway/upstream/read-key.js';
 import { writePrivateFile } from '../../state/write-private-file.js';
-import { offeredModels } from '../offered-models.js';
+import { checkModels } from '../doctor/check-models.js';
+import type { Offers } from '../offers/offer.js';
+import { type Access, ListingError } from '../offers/provider-probe.js';
 import type { Target } from '../target.js';
+import { awaitOffers } from './await-offers.js';
 import { chooseAddress } from './choose-address.js';
 import { chooseCredential, signIn } from './choose-credential.js';
 import { chooseModels } from './choose-models.js';
@@ -43,18 +46,37 @@ export async function addProvider(
   if (added.credentialFile) await signIn(added.credentialFile, source.engine);
 
   const { stateDirectory } = config;
-  const offered = async (): Promise<Model[]> =>
-    options.offline ? [] : offeredModels(added, { ...source, stateDirectory, key: newKey ?? readKey(added) });
-  if (options.list) return (await offered()).map(({ upstream }) => upstream);
+  const access = (): Access => ({ ...source, stateDirectory, key: newKey ?? readKey(added) });
+  const { listed, better } = options.offline ? { listed: { offers: [] } } : await survey(added, options, access());
+  if (options.list) {
+    if (listed instanceof ListingError) throw listed;
+    return listed.offers.flatMap(({ model, unfit }) => (unfit ? [] : model.upstream));
+  }
 
-  const models = await chooseModels({ id, preset, typed: options.model, offered, questions });
+  const models = await chooseModels({ id, preset, typed: options.model, listed, questions });
   // Answering may have taken minutes, so the file is read again.
-  const final = await draftConfig(await readTypedConfig(file), { ...address, ...fields, models }, file);
+  const final = await draftConfig(await readTypedConfig(file), { ...address, ...better, ...fields, models }, file);
   if (Object.keys(models).some((alias) => !alias.includes('/'))) {
     refuseNativeAliases(final.config, await nativeRows(source, stateDirectory));
   }
   if (newKey) await writePrivateFile(added.apiKeyFile as string, `${newKey}\n`);
   await writePrivateFile(file, final.text);
+  const findings = listed instanceof ListingError ? [] : checkModels(final.added, listed);
+  for (const { message, fix } of findings) console.error(`${message} ${fix}`);
   const aliases = Object.keys(models).map((alias) => `  ${alias}`);
   return [`Added to ${file}:`, ...aliases, ...(newKey ? [`Its key is in ${added.apiKeyFile}.`] : [])];
+}
+
+/** Asks the provider what it has. One that turns out to be Ollama gets the type `ollama`, unless `--type` names another. */
+async function survey(
+  provider: Provider,
+  { type }: InitOptions,
+  access: Access,
+): Promise<{ listed: Offers | ListingError; better?: Pick<Provider, 'type' | 'baseUrl'> }> {
+  const listed = await awaitOffers(provider, access);
+  const isOllama = !(listed instanceof ListingError) && listed.server === 'ollama';
+  if (!isOllama || type || provider.type === 'ollama') return { listed };
+  console.error('This is Ollama, so the provider gets the type "ollama", which lets no prompt be cut.');
+  const better = { type: 'ollama', baseUrl: serverRoot(provider.baseUrl) } as const;
+  return { listed: await awaitOffers({ ...provider, ...better }, access), better };
 }

@@ -1,7 +1,8 @@
 import { closest } from 'fastest-levenshtein';
 import type { Model } from '../../config/provider-schema.js';
 import { UserError } from '../../errors/user-error.js';
-import { ListingError } from '../offered-models.js';
+import { findOffer, type Offer, type Offers } from '../offers/offer.js';
+import { ListingError } from '../offers/provider-probe.js';
 import type { Preset } from './presets.js';
 import type { Questions } from './questions.js';
 
@@ -10,47 +11,57 @@ interface Choice {
   preset: Preset;
   /** From `--model`. */
   typed: string[] | undefined;
-  offered: () => Promise<Model[]>;
+  /** What the provider has, or why it did not say. */
+  listed: Offers | ListingError;
   questions: Questions;
 }
 
 /** The provider's `models`: those that the user names or picks, each with what the provider says about it. */
-export async function chooseModels({ id, preset, typed, offered, questions }: Choice): Promise<Record<string, Model>> {
-  let listed: Model[] = [];
-  let names = typed;
-  try {
-    listed = await offered();
-  } catch (error) {
-    if (!(error instanceof ListingError) || error.reason === 'refused') throw error;
-    if (typed) console.error(`${error.message} It is added all the same.`);
-    else names = await questions.modelNames(error.message);
-  }
-  const usable = listed.filter(
-    ({ upstream }) => !/embed/i.test(upstream) && (preset.describe?.(upstream) ?? !preset.describe),
-  );
-  names ??= await questions.models(usable.length > 0 ? usable : listed);
-
+export async function chooseModels(choice: Choice): Promise<Record<string, Model>> {
+  const { id, preset, listed } = choice;
   const models = new Map<string, Model>();
-  for (const name of names) {
+  for (const name of await chooseNames(choice)) {
     const [, typedAlias, upstream = name] = /^([^=]+)=(.+)$/.exec(name) ?? [];
     const alias = typedAlias ?? aliasFor(id, upstream);
     const taken = models.get(alias)?.upstream ?? upstream;
     if (taken !== upstream) {
       throw new UserError(`"${taken}" and "${upstream}" would both be ${alias}. Name one with --model ALIAS=NAME.`);
     }
-    models.set(alias, { upstream, ...preset.describe?.(upstream), ...stated(findListed(upstream, listed)) });
+    const offer = listed instanceof ListingError ? undefined : findListed(upstream, listed);
+    models.set(alias, { upstream, ...preset.describe?.(upstream), ...stated(offer) });
   }
   return Object.fromEntries(models);
 }
 
-function findListed(upstream: string, listed: Model[]): Model | undefined {
-  const names = listed.map((model) => model.upstream);
-  if (names.length > 0 && !names.includes(upstream)) {
+async function chooseNames({ id, preset, typed, listed, questions }: Choice): Promise<string[]> {
+  if (listed instanceof ListingError) {
+    if (typed) console.error(`${listed.message} It is added all the same.`);
+    return typed ?? questions.modelNames(listed.message);
+  }
+  if (typed) return typed;
+
+  const fit = listed.offers.filter(({ unfit }) => !unfit).map(({ model }) => model);
+  const reasons = listed.offers.flatMap(({ model, unfit }) => (unfit ? `${model.upstream} ${unfit}` : []));
+  const leftOut = reasons.slice(0, 5).join('; ') + (reasons.length > 5 ? `; and ${reasons.length - 5} more` : '');
+  if (fit.length === 0) {
+    throw new UserError(`Provider "${id}" has no model for Codex: ${leftOut}. Install one that can call tools.`);
+  }
+  if (reasons.length > 0) console.error(`Left out: ${leftOut}.`);
+  const usable = fit.filter(
+    ({ upstream }) => !/embed/i.test(upstream) && (preset.describe?.(upstream) ?? !preset.describe),
+  );
+  return questions.models(usable.length > 0 ? usable : fit);
+}
+
+function findListed(upstream: string, listed: Offers): Offer | undefined {
+  const offer = findOffer(listed, upstream);
+  const names = listed.offers.map(({ model }) => model.upstream);
+  if (!offer && names.length > 0) {
     console.error(
       `The provider does not list "${upstream}". The nearest that it has is "${closest(upstream, names)}".`,
     );
   }
-  return listed[names.indexOf(upstream)];
+  return offer;
 }
 
 /** `claude` and `claude-sonnet-5` make `claude/sonnet-5`. */
@@ -58,6 +69,8 @@ function aliasFor(id: string, upstream: string): string {
   return `${id}/${upstream.startsWith(`${id}-`) ? upstream.slice(id.length + 1) : upstream}`.replace(/\s+/g, '-');
 }
 
-function stated(model: Model | undefined): Partial<Model> {
-  return Object.fromEntries(Object.entries(model ?? {}).filter(([, value]) => value !== undefined));
+/** The name stays as the user typed it. */
+function stated(offer: Offer | undefined): Partial<Model> {
+  const { upstream, ...facts } = offer?.model ?? {};
+  return Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
 }

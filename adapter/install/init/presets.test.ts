@@ -24,24 +24,6 @@ t.test('OpenRouter lists its models for anyone, and a wrong key is refused all t
   });
 });
 
-t.test('Ollama needs a model but no key, and its embedding models stay out of the picker', async (t) => {
-  const models = [];
-  const user = await newUser(t, { models });
-  const init = () => user.gateway(['init', 'ollama', '--url', user.url]);
-  t.match(await init(), { exitCode: 2, stderr: /Install a model/ });
-
-  models.push({ id: 'qwen3:8b' }, { id: 'nomic-embed-text:latest' });
-  t.match(await init(), { exitCode: 0, stderr: /OLLAMA_CONTEXT_LENGTH=32768/ });
-  t.strictSame(user.config().providers, [
-    {
-      id: 'ollama',
-      type: 'chat-completions',
-      baseUrl: user.url,
-      models: { 'ollama/qwen3:8b': { upstream: 'qwen3:8b', contextWindow: 32_768 } },
-    },
-  ]);
-});
-
 t.test("any server's embedding models stay out, and the next step names the config that was written", async (t) => {
   const user = await newUser(t, { models: [{ id: 'text-embedding-nomic' }, { id: 'qwen3' }] });
   const { stdout, stderr } = await user.gateway(['init', '--url', user.url, '--config', 'my config.json']);

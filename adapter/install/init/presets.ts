@@ -37,13 +37,10 @@ export const PRESETS = {
     key: 'required',
   },
   ollama: {
-    label: 'Ollama, on this machine',
-    provider: { id: 'ollama', type: 'chat-completions', baseUrl: 'http://127.0.0.1:11434/v1' },
+    label: 'Ollama',
+    provider: { id: 'ollama', type: 'ollama', baseUrl: 'http://127.0.0.1:11434' },
     key: 'none',
-    describe: () => ({ contextWindow: 32_768 }),
-    note:
-      'Ollama cuts a prompt that is longer than its context. Run it with OLLAMA_CONTEXT_LENGTH=32768 or more, ' +
-      'and give each model that "contextWindow".',
+    note: 'Ollama loads each model with its "contextWindow". A larger one lets a chat grow longer, and takes more memory.',
   },
   codex: {
     label: 'A second Codex login',

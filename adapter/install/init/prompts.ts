@@ -26,6 +26,7 @@ export const prompts: Questions = {
       { value: 'chat-completions', label: 'Chat Completions', hint: 'most servers' },
       { value: 'responses', label: 'Responses' },
       { value: 'anthropic', label: 'Anthropic Messages' },
+      { value: 'ollama', label: "Ollama's own" },
     ] as const;
     return answer(select<Provider['type']>({ message: 'Its API', options: [...options], initialValue, output }));
   },

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
+import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { tempFolder } from '../../state/testing/temp-folder.js';
@@ -10,17 +11,24 @@ const gatewayScript = fileURLToPath(new URL('../../../dist/adapter/cli/main.js',
 
 /**
  * A user with an empty home whose name needs quoting, an empty PATH, and a provider on loopback that lists `models`.
- * It wants `key` on the route `guarded`. It is also the proxy, and refuses to be one.
+ * It wants `key` on the route `guarded`, and answers `routes` with what they give for the request's body: a value, or
+ * a status and a value. It is also the proxy, and refuses to be one.
  */
-export async function newUser(t, { models = [], key = undefined, guarded = '/v1/models' } = {}) {
+export async function newUser(t, { models = [], key = undefined, guarded = '/v1/models', routes = {} } = {}) {
   const root = realpathSync(tempFolder(t));
   const [home, bin, tmp] = [`o'b "&" $x`, 'bin', 'tmp'].map((name) => path.join(root, name));
   for (const folder of [home, bin, tmp]) mkdirSync(folder);
 
   const asked = [];
-  const server = createServer(({ url, headers }, response) => {
+  const server = createServer(async (request, response) => {
+    const { url, headers, method } = request;
     const sent = headers['x-api-key'] ?? headers.authorization?.replace('Bearer ', '');
     asked.push({ url, key: sent });
+    const route = routes[url.split('?')[0]];
+    if (route) {
+      const [answer, status = 200] = [route(method === 'POST' ? await json(request) : undefined)].flat().reverse();
+      return response.writeHead(status).end(JSON.stringify(answer));
+    }
     response.statusCode = url.startsWith(guarded) ? (sent === key ? 200 : 401) : url === '/v1/models' ? 200 : 404;
     response.end(JSON.stringify(Array.isArray(models) ? { data: models } : models));
   });
