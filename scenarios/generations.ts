@@ -1,3 +1,4 @@
+import { readdir, utimes } from 'node:fs/promises';
 import { expect, model, say, scenario, subscription } from '../harness/index.js';
 import { executorsOf } from './support/executors.js';
 
@@ -30,6 +31,31 @@ export default scenario(
         await app.stage.watch.poll(() => !executorsOf(app).includes(first as number), 'the old generation to retire');
         await old.resume();
         expect(await old.turn({ model: 'gw/gamma' })).toReachUpstream({ model: 'gamma-1' });
+      },
+    );
+
+    test(
+      "a month-old catalog is removed, unless an executor runs on it, even another adapter's",
+      { adapterOnly: "It ages the adapter's own files.", lockstepOnly: true },
+      async (app) => {
+        const other = app.another();
+        await other.start();
+        const chat = await other.startChat({ model: 'gw/alpha' });
+        await chat.turn();
+        const folder = app.home.path('lockstep/state/catalogs');
+        const inUse = await readdir(folder);
+        await app.home.write(`${folder}/unused.json`, '{}');
+        const longAgo = new Date(Date.now() - 31 * 86_400_000);
+        for (const name of await readdir(folder)) await utimes(`${folder}/${name}`, longAgo, longAgo);
+
+        const models = { 'gw/alpha': model('alpha-1'), 'gw/gamma': model('gamma-1') };
+        await app.stage.configure({ providers: [{ id: 'mock', type: 'responses', models }] });
+        await app.startChat({ model: 'gw/gamma' });
+        const left = await readdir(folder);
+        expect(left).toEqual(expect.arrayContaining(inUse));
+        expect(left).not.toContain('unused.json');
+        expect(await chat.turn()).toReachUpstream({ model: 'alpha-1' });
+        await other.disconnect();
       },
     );
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
+import { commandLines } from '../engines/command-lines.js';
 import { configFlag } from '../engines/config-flag.js';
 import { errorMessage } from '../errors/error-message.js';
 import { UserError } from '../errors/user-error.js';
@@ -47,7 +48,8 @@ export async function writeCatalog({ aliases, carried }: Rows, target: Target): 
     return message;
   });
   await writePrivateFile(target.file, serializeCatalog(rows.filter((row) => !rejected.has(row))));
-  await sweep(path.dirname(target.file));
+  // What cannot be checked or removed can wait for the next sweep.
+  await sweep(path.dirname(target.file)).catch(() => {});
   return warnings;
 }
 
@@ -79,11 +81,17 @@ async function rejection(rows: Row[], { file, engine, stateDirectory }: Target):
   }
 }
 
-// A running executor reads its file again for each chat, so only long-unused ones may go.
+/**
+ * Removes long-unused catalogs. An executor reads its file again for each chat, however long it runs, and may belong to
+ * any adapter or service. Its command line names the file.
+ */
 async function sweep(directory: string): Promise<void> {
+  let running: string | undefined;
   for (const name of await readdir(directory)) {
     const file = path.join(directory, name);
     const used = await stat(file).then(({ mtimeMs }) => mtimeMs, Date.now);
-    if (Date.now() - used > KEEP_UNUSED_MS) await rm(file, { force: true });
+    if (Date.now() - used <= KEEP_UNUSED_MS) continue;
+    running ??= await commandLines();
+    if (!running.includes(name)) await rm(file, { force: true });
   }
 }
