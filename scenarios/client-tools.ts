@@ -199,13 +199,6 @@ function deferredWithDirectTwin(app: App): JsonObject[] {
     adapter: true,
     reason: 'The reference for a restored tool is the same tool declared direct.',
   });
-  if (app.stage.context.engines.gateway.version.localeCompare('0.177', 'en', { numeric: true }) >= 0) {
-    app.differs({
-      pointer: '/upstream/*/*/body/input/*/content/*',
-      adapter: { type: 'input_text', text: '<tools>\nDeferred tool namespaces:\n- app: Tools of the app.\n</tools>' },
-      reason: 'Newer engines tell the model which namespaces hold deferred tools.',
-    });
-  }
   return declarations(app.side !== 'direct');
 }
 

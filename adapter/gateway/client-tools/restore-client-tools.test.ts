@@ -116,6 +116,17 @@ for (const [version, engine] of Object.entries(engines)) {
     t.equal(members(await toolsOf(await chat({}))), undefined);
   });
 
+  t.test(`the ${version} engine's word of deferred tools is dropped, however long, and no other text`, async (t) => {
+    const { url, home, requests } = await startFixture(t);
+    const codex = await startEngine(t, { engine, home, url, toml: 'features.deferred_tool_world_state = true' });
+    const dynamicTools = ['one', 'two'].map((name) => namespace(name, 'Long é. '.repeat(30), tool('a', true)));
+    const developerInstructions = `<tools>\nMind the ${'long '.repeat(60)}list.\n</tools>`;
+    await codex.turn((await codex.request('thread/start', { dynamicTools, developerInstructions })).thread.id);
+    const sent = JSON.stringify(requests.at(-1).body.input);
+    t.notMatch(sent, /deferred tool namespaces/i);
+    t.match(sent, JSON.stringify(developerInstructions));
+  });
+
   t.test(`the ${version} engine's own namespace rules stand`, async (t) => {
     const dynamicTools = declarations.alone(true);
     const excluded = await start(t, engine, {

@@ -1,8 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { DynamicToolFunctionSpec, DynamicToolSpec } from '#protocol/v2';
+import type { Passages } from '../history/passages.js';
 import { parseObject } from '../responses/json-object.js';
 import type { FunctionTool, NamespaceTool, ResponsesRequest, Tool } from '../responses/request.js';
 import { callableTools, isHosted, mergeTools, namespaceOf, toolLists } from '../tools/tool-list.js';
+import { dropDeferralNotices } from './drop-deferral-notices.js';
 import { engineSchema } from './engine-schema.js';
 
 type NamespaceSpec = Extract<DynamicToolSpec, { type: 'namespace' }>;
@@ -18,12 +20,14 @@ export async function restoreClientTools(
   request: ResponsesRequest,
   headers: IncomingHttpHeaders,
   clientToolsOf: ClientToolsOf,
+  passages: Passages,
 ): Promise<void> {
   const lists = toolLists(request);
   const threadId = headers['thread-id'];
   // Compaction has no tools, and the engine allows its reviewers only a few of its own.
   const isAgent = (headers['x-openai-subagent'] ?? 'collab_spawn') === 'collab_spawn';
   if (typeof threadId !== 'string' || !isAgent || !hidesDeferredTools(lists.flat())) return;
+  dropDeferralNotices(request, passages);
 
   // An ephemeral fork has no record of its own. A parent's tools are never used: a plain sub-agent does not inherit them.
   const source = parseObject(String(headers['x-codex-turn-metadata']))?.forked_from_thread_id;

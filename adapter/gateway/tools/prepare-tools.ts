@@ -13,13 +13,13 @@ export interface PreparedTools {
 
 /** Edits a request so that it declares every tool of the chat, and only in ways that this provider can take. */
 export async function prepareTools(
-  { request, headers, provider }: Pick<Exchange, 'request' | 'headers' | 'provider'>,
+  { request, headers, provider, passages }: Pick<Exchange, 'request' | 'headers' | 'provider' | 'passages'>,
   clientToolsOf: ClientToolsOf,
 ): Promise<PreparedTools> {
   // The engine uses `tools` or Lite's input items, never both. Items beside `tools` are left from an earlier model.
   if (request.tools && 'x-codex-turn-metadata' in headers) dropLiteItems(request);
   const searchName = bridgeSearch(request, provider.toolSearch);
-  if (searchName === undefined) await restoreClientTools(request, headers, clientToolsOf);
+  if (searchName === undefined) await restoreClientTools(request, headers, clientToolsOf, passages);
 
   const lists = toolLists(request);
   if (provider.type === 'codex' || lists.length === 0) return { searchName, dropped: '' };
