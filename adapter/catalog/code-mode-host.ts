@@ -21,7 +21,9 @@ const RELEASES = [
 
 /** Where the engine looks for the program that runs Code Mode scripts. */
 export function codeModeHost(binary: string): string {
-  return path.join(path.dirname(binary), 'codex-code-mode-host');
+  // On a Mac the engine may be a bundle of its own, inside a package whose `bin` has the host.
+  const folder = path.dirname(binary).replace(/\/CodexCLI\.app\/Contents\/MacOS$/, '/bin');
+  return path.join(folder, 'codex-code-mode-host');
 }
 
 /** Refuses a host that is not the one released with its engine. A release that is not known here cannot be checked. */

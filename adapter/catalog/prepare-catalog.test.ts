@@ -3,6 +3,7 @@ import path from 'node:path';
 import t from 'tap';
 import { engines, startEngine } from '../gateway/testing/real-engine.js';
 import { tempFolder } from '../state/testing/temp-folder.js';
+import { codeModeHost } from './code-mode-host.js';
 import { engineVersion } from './native/ask-engine.js';
 import { engineBinary } from './native/engine-binary.js';
 import { prepareCatalog } from './prepare-catalog.js';
@@ -95,6 +96,7 @@ t.test("Code Mode needs the engine's own host, which is found behind npm's launc
   const alone = path.join(tempFolder(t), 'codex');
   copyFileSync(engineBinary(engines.previous), alone);
   t.equal(await toolMode(alone), 'direct');
+  t.equal(codeModeHost('/a/codex-cli/CodexCLI.app/Contents/MacOS/codex'), '/a/codex-cli/bin/codex-code-mode-host');
   await t.rejects(toolMode(`${alone}-missing`), {
     name: 'UserError',
     message: /^There is no engine at .*codex-missing/,

@@ -1,3 +1,4 @@
+import { followAppUpdate } from '../engines/app-engine.js';
 import { sessionAddress, STDIO } from '../engines/codex-arguments.js';
 import { behindLauncher } from '../engines/behind-launcher.js';
 import { type Exit, exitLike } from '../engines/exit.js';
@@ -5,7 +6,8 @@ import { StdioEngine } from '../engines/stdio-engine.js';
 import type { ShimOptions } from './shim-options.js';
 
 /** Does what `codex` would do with these arguments, and ends as it would end. */
-export async function runShim(options: ShimOptions): Promise<void> {
+export async function runShim(given: ShimOptions): Promise<void> {
+  const options = { ...given, codex: followAppUpdate(given.codex) };
   const address = sessionAddress(options.args);
   if (address === undefined) exitLike(await delegate(options));
   if (address !== STDIO) exitLike(await (await import('../listener/run-listener.js')).runListener(address, options));

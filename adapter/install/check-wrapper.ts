@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { followAppUpdate } from '../engines/app-engine.js';
 import { type Finding, findingsAbout } from './finding.js';
 import { GATEWAY_SCRIPT } from './gateway-script.js';
 import type { Wrapper } from './wrapper.js';
@@ -6,7 +7,8 @@ import type { Wrapper } from './wrapper.js';
 /** Whether everything that a wrapper names is still there. */
 export function checkWrapper(subject: 'desktop' | 'ssh', file: string, wrapper: Wrapper): Finding {
   const { ok, warning, failure } = findingsAbout(subject);
-  const { node, script, engine, config } = wrapper;
+  const { node, script, config } = wrapper;
+  const engine = followAppUpdate(wrapper.engine);
   const missing = [node, script, engine, config].find((name) => !existsSync(name));
   const fix = `Run \`gateway ${subject} register\` again.`;
   if (missing) return failure(`${file} needs ${missing}, which has gone.`, fix);

@@ -1,15 +1,11 @@
 import { createRequire } from 'node:module';
-import { resolvePath } from '../config/resolve-path.js';
+import { appEngine } from '../engines/app-engine.js';
 import { UserError } from '../errors/user-error.js';
 import { isProgram, locateProgram, programsNamed } from '../engines/programs.js';
 import { readWrapper } from './wrapper.js';
 
 /** Whose engine to take where there are two. */
 export type Client = 'terminal' | 'app';
-
-const APP_ENGINES = ['/Applications', '~/Applications'].flatMap((folder) =>
-  ['ChatGPT.app', 'Codex.app'].map((app) => `${folder}/${app}/Contents/Resources/codex`),
-);
 
 /**
  * The user's Codex: the one that `--codex` names, else the one on the PATH, the desktop app's, or the one installed with
@@ -19,9 +15,9 @@ export function findEngine(typed?: string, prefer: Client = 'terminal'): string 
   if (typed !== undefined) return checkEngine(locateProgram(typed));
 
   const onPath = programsNamed('codex').map((file) => readWrapper(file)?.engine ?? file);
-  const inApps = APP_ENGINES.map((file) => resolvePath(file));
-  const candidates = prefer === 'app' ? [...inApps, ...onPath] : [...onPath, ...inApps];
-  return candidates.find(isProgram) ?? createRequire(import.meta.url).resolve('@openai/codex/bin/codex.js');
+  const inApp = appEngine() ?? [];
+  const candidates = prefer === 'app' ? [inApp, onPath] : [onPath, inApp];
+  return candidates.flat().find(isProgram) ?? createRequire(import.meta.url).resolve('@openai/codex/bin/codex.js');
 }
 
 function checkEngine(engine: string): string {

@@ -17,10 +17,15 @@ export interface Wrapper {
   config: string;
   engine: string;
   ssh: boolean;
+  /** Set if the user named the engine with `--codex`. */
+  chosen?: boolean;
 }
 
 /** Writes a wrapper, in place of nothing or of another wrapper. */
-export async function writeWrapper(file: string, target: Pick<Wrapper, 'config' | 'engine' | 'ssh'>): Promise<void> {
+export async function writeWrapper(
+  file: string,
+  target: Pick<Wrapper, 'config' | 'engine' | 'ssh' | 'chosen'>,
+): Promise<void> {
   if (isTaken(file)) {
     throw new UserError(
       `${file} is not Lockstep's, so it is left alone. Move it elsewhere and try again. ` +

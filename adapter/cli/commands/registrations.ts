@@ -31,7 +31,7 @@ function defineRegistration(parent: Command, load: () => Promise<Registration>, 
   subcommand('register', 'install the wrapper that the app runs').action(async (options: TargetOptions) => {
     const [config, engine] = [configFileAt(options.config), findEngine(options.codex, prefer)];
     await loadConfig(config);
-    console.log(await (await load()).register({ config, engine }));
+    console.log(await (await load()).register({ config, engine, chosen: options.codex !== undefined }));
   });
   subcommand('status', 'check the registration')
     .option('--json', 'print the findings as JSON')

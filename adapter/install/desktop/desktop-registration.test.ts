@@ -82,3 +82,47 @@ t.test("without launchctl the user is told the variable, and npm's launcher need
   user.write(wrapper, readFileSync(wrapper, 'utf8').replaceAll(process.execPath, '/upgraded/node'));
   t.match(await user.run(wrapper, ['--version']), { stdout: /^codex-cli \d/, stderr: /runs without it/ });
 });
+
+const RESOURCES = 'Applications/ChatGPT.app/Contents/Resources';
+
+t.test("the app's engine is found in each layout, before the one on the PATH", async (t) => {
+  const user = await macUser(t);
+  user.write(`${user.bin}/codex`, engineScript('path'), 0o755);
+  // Each wins over those before it.
+  for (const place of [
+    '.local/lib/chatgpt/resources/codex',
+    'Applications/Codex.app/Contents/Resources/codex-cli/bin/codex',
+    `${RESOURCES}/codex`,
+    `${RESOURCES}/codex-cli/CodexCLI.app/Contents/MacOS/codex`,
+    `${RESOURCES}/codex-cli/bin/codex`,
+  ]) {
+    const engine = user.write(place, engineScript(place), 0o755);
+    t.match(await user.gateway(['desktop', 'register']), { exitCode: 0, stdout: `The app will run ${engine}.` });
+  }
+  t.match(await user.run(user.wrapper, []), { stdout: `${RESOURCES}/codex-cli/bin/codex|` });
+});
+
+t.test("register and status say when the wrapper runs an engine that is not the app's", async (t) => {
+  const user = await macUser(t);
+  const status = async () => (await user.gateway(['desktop', 'status'])).stdout;
+  t.match(await user.gateway(['desktop', 'register']), { exitCode: 0, stdout: /^No Codex app was found.*--codex/ });
+  t.match(await status(), /^warn +desktop +No Codex app was found/m);
+
+  const engine = user.write(`${RESOURCES}/codex-cli/bin/codex`, engineScript('app'), 0o755);
+  t.match(await status(), `but the app's own engine is ${engine}.`);
+  await user.register();
+  t.notMatch(await status(), /^warn/m, 'an engine that the user has named is no cause for a warning');
+});
+
+t.test('a registered wrapper follows an update that moves the engine or renames the app', async (t) => {
+  const user = await macUser(t);
+  let engine = user.write('Applications/Codex.app/Contents/Resources/codex', engineScript('first'), 0o755);
+  await user.gateway(['desktop', 'register']);
+  for (const place of ['Applications/Codex.app/Contents/Resources/codex-cli/bin/codex', `${RESOURCES}/codex`]) {
+    rmSync(engine);
+    engine = user.write(place, engineScript(place), 0o755);
+    t.match(await user.run(user.wrapper, ['--version']), { stdout: `${place}|--version|` });
+    const { exitCode, stdout } = await user.gateway(['desktop', 'status']);
+    t.strictSame([exitCode, stdout.split('\n').length, stdout.includes(`runs ${engine} with`)], [0, 1, true]);
+  }
+});

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolvePath } from '../../config/resolve-path.js';
+import { appEngine, followAppUpdate } from '../../engines/app-engine.js';
 import { UserError } from '../../errors/user-error.js';
 import { checkWrapper } from '../check-wrapper.js';
 import { type Finding, findingsAbout } from '../finding.js';
 import type { Registration } from '../registration.js';
 import { shellWord } from '../../errors/shell-word.js';
-import { readWrapper, removeWrapper, writeWrapper } from '../wrapper.js';
+import { readWrapper, removeWrapper, type Wrapper, writeWrapper } from '../wrapper.js';
 import { LOGIN_AGENT, loginSession, VARIABLE } from './login-session.js';
 
 const wrapperFile = (): string => resolvePath('~/.local/share/lockstep/codex');
@@ -21,16 +22,18 @@ export const desktopRegistration: Registration = {
     }
     await writeWrapper(file, { ...target, ssh: false });
     await session?.set(file);
-    return session
+    const next = session
       ? 'Registered. Quit the Codex app and open it again.'
       : `Wrote ${file}. Start the Codex app with ${VARIABLE}=${shellWord(file)} in its environment.`;
+    const [doubt] = checkAppEngine(target);
+    return `${doubt ? `${doubt.message} ${doubt.fix}` : `The app will run ${target.engine}.`}\n${next}`;
   },
 
   async status() {
     const file = wrapperFile();
     const wrapper = readWrapper(file);
     if (!wrapper) return [findingsAbout('desktop').off('Not registered.')];
-    return [checkWrapper('desktop', file, wrapper), ...(await checkVariable(file))];
+    return [checkWrapper('desktop', file, wrapper), ...checkAppEngine(wrapper), ...(await checkVariable(file))];
   },
 
   async unregister() {
@@ -40,6 +43,25 @@ export const desktopRegistration: Registration = {
     return `Unregistered. Quit the Codex app and open it again${session ? '' : ` without ${VARIABLE}`}.`;
   },
 };
+
+/** An app expects the engine that it came with, so another one is worth a word unless the user asked for it. */
+function checkAppEngine({ engine, chosen }: Pick<Wrapper, 'engine' | 'chosen'>): Finding[] {
+  const { warning } = findingsAbout('desktop');
+  const own = appEngine();
+  if (chosen || own === followAppUpdate(engine)) return [];
+  const register = '`gateway desktop register`';
+  return [
+    own === undefined
+      ? warning(
+          `No Codex app was found, so the wrapper runs ${engine}, which may not be the version that the app expects.`,
+          `Run ${register} again once the app is installed, or give it the app's engine as --codex.`,
+        )
+      : warning(
+          `The wrapper runs ${engine}, but the app's own engine is ${own}.`,
+          `Run ${register} again, with --codex if you want to keep the other one.`,
+        ),
+  ];
+}
 
 async function checkVariable(file: string): Promise<Finding[]> {
   const { warning, failure } = findingsAbout('desktop');
