@@ -117,6 +117,23 @@ export default scenario('shared-executor', 'Under `gateway serve`, a gateway tur
     await app.stage.service?.close('SIGTERM');
     expect(executorsOf(app)).toEqual([]);
   });
+
+  test('new chats return to a shared executor when the service is back, and open ones stay', shared, async (app) => {
+    await app.stage.service?.close('SIGTERM');
+    const meanwhile = await app.startChat({ model: 'gw/alpha' });
+    await meanwhile.turn();
+    await app.startChat({ model: 'gw/alpha' });
+    expect(executorsOf(app)).toHaveLength(1);
+
+    await app.stage.serve();
+    const chat = await app.startChat({ model: 'gw/alpha' });
+    const turn = await heldTurn(app, chat);
+    expect(await meanwhile.turn()).toReachUpstream({ model: 'alpha-1' });
+    await app.disconnect('SIGKILL');
+    await app.start();
+    expect((await chat.resume()).thread.status.type).toBe('active');
+    expect(await turn.finish()).toMatchObject({ status: 'completed' });
+  });
 });
 
 const mockWith = (...aliases: string[]): ProviderConfig => ({

@@ -5,6 +5,9 @@ import type { Host } from '../host/host.js';
 import type { FrameChannel } from '../transport/frame-channel.js';
 import { privateExecutors } from './private-executors.js';
 
+/** A service that is stuck keeps a new chat waiting, so the same one is not asked for every chat. */
+const ASK_AGAIN_MS = 60_000;
+
 export type ExecutorCatalog = Pick<Catalog, 'digest' | 'engine' | 'rows'>;
 
 /** A connection to an executor, not yet initialized. Closing its channel is all that a session does to be rid of it. */
@@ -24,6 +27,8 @@ export interface RunningExecutor {
 /** Where a session gets its executors. */
 export interface ExecutorSource {
   open: (catalog: Catalog) => Promise<ExecutorLink>;
+  /** A shared one to take over from a private one, if there is now one to be had. */
+  openShared: (catalog: Catalog) => Promise<ExecutorLink | undefined>;
   /** The shared ones, which may hold the chats of other or earlier connections. */
   running: () => Promise<RunningExecutor[]>;
   /** Waits until the usage that a gateway in another process has seen is in the state folder. */
@@ -35,18 +40,32 @@ export function executorSource(host: Host): ExecutorSource {
   const openPrivate = privateExecutors(host);
   const service = (): Promise<typeof import('../shared/service-executors.js')> =>
     import('../shared/service-executors.js');
+  let failure: { instance: string | undefined; at: number } | undefined;
+
+  const openShared: ExecutorSource['openShared'] = async (catalog) => {
+    const config = host.lastConfig;
+    if (!config?.sharedExecutors) return undefined;
+    const instance = (await service()).serviceInstance(config.stateDirectory, host.configFile);
+    if (failure && failure.instance === instance && performance.now() - failure.at < ASK_AGAIN_MS) return undefined;
+    try {
+      const link = await (await service()).openShared(catalog, host);
+      failure = undefined;
+      host.notices.settle('service');
+      return link;
+    } catch (error) {
+      failure = { instance, at: performance.now() };
+      const effect = 'Gateway turns will end with this client, because `gateway serve` gave no executor.';
+      host.notices.add(`${effect} ${errorMessage(error)}`, 'service');
+      return undefined;
+    }
+  };
+
   return {
+    openShared,
     async open(catalog) {
-      if (!host.lastConfig?.sharedExecutors) return openPrivate(catalog);
-      try {
-        const link = await (await service()).openShared(catalog, host);
-        host.notices.settle('service');
-        return link;
-      } catch (error) {
-        const effect = 'Gateway turns will end with this client, because `gateway serve` gave no executor.';
-        host.notices.add(`${effect} ${errorMessage(error)}`, 'service');
-        return openPrivate(catalog);
-      }
+      // A new executor is worth the wait: the fault may have been the last catalog's.
+      failure = undefined;
+      return (await openShared(catalog)) ?? openPrivate(catalog);
     },
     async flushed() {
       if (host.lastConfig?.sharedExecutors) await (await service()).flushShared(host).catch(() => {});

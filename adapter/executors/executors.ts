@@ -27,6 +27,7 @@ export class Executors {
     const { host } = this.session;
     await this.session.handshake.done();
     const catalog = await host.catalog(await host.config());
+    await this.#returnToShared(catalog);
     if (this.#newest?.file !== catalog.file) this.#newest = { file: catalog.file, ready: this.#start(catalog) };
     const newest = this.#newest;
     try {
@@ -84,6 +85,19 @@ export class Executors {
     const executor = await this.connect(catalog, await host.executors.open(catalog));
     host.log('executor_started', { generation: catalog.digest });
     return executor;
+  }
+
+  /** Once `gateway serve` is back, a private executor that stood in for it keeps only the chats that it has. */
+  async #returnToShared(catalog: Catalog): Promise<void> {
+    const { host, native } = this.session;
+    const standIn = this.#newest?.file === catalog.file ? this.#newest.executor : undefined;
+    if (!standIn || standIn.link.name !== undefined || !host.lastConfig?.sharedExecutors) return;
+    if (!(await native.ask('config/read', { cwd: '/' })).ok) return;
+    const link = await host.executors.openShared(catalog);
+    const executor = link && (await this.connect(catalog, link).catch(() => undefined));
+    if (!executor || this.#newest?.executor !== standIn) return;
+    this.#newest = { file: catalog.file, ready: Promise.resolve(executor), executor };
+    host.log('executor_started', { generation: catalog.digest });
   }
 
   async #initialize(catalog: ExecutorCatalog, link: ExecutorLink): Promise<Executor> {

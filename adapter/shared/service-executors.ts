@@ -6,6 +6,7 @@ import type { ExecutorLink, RunningExecutor } from '../executors/executor-source
 import type { Host } from '../host/host.js';
 import { connectEngine } from '../listener/connect-engine.js';
 import { checkSocketPath } from '../listener/check-socket-path.js';
+import { fileIdentity } from '../state/file-identity.js';
 import {
   type Answer,
   type Ending,
@@ -36,6 +37,11 @@ export async function runningShared(host: Host): Promise<RunningExecutor[]> {
       return { catalog: { ...catalog, rows }, link: await lease({ type: 'join', socket }, host) };
     },
   }));
+}
+
+/** Changes each time that `gateway serve` starts. */
+export function serviceInstance(stateDirectory: string, configFile: string): string | undefined {
+  return fileIdentity(serviceSocket(stateDirectory, configFile));
 }
 
 export async function flushShared(host: Host): Promise<void> {
