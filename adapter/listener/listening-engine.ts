@@ -1,22 +1,18 @@
-import { spawn } from 'node:child_process';
-import { existsSync, mkdtempSync, realpathSync, rmSync, watch } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync, watch } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { awakeTimeout } from '../engines/awake-timeout.js';
 import type { EngineCommand } from '../engines/engine-command.js';
 import { EngineProcess } from '../engines/engine-process.js';
 import { describeExit, type Exit } from '../engines/exit.js';
 import { LOST_RACE, RETRY_DELAYS_MS } from '../engines/stdio-engine.js';
 import { UserError } from '../errors/user-error.js';
+import { startWatchdog } from './watchdog.js';
 
 const START_TIMEOUT_MS = 30_000;
 /** After one TERM a listening engine finishes its turns. After a second it does not. */
 const SECOND_SIGNAL_MS = 200;
-
-// A listening engine ignores the end of its input, so it would outlive us if we were killed. This script does not.
-const WATCHDOG = `read -r _
-for signal in TERM TERM 0 0 0 0 0 0 0 0 0 KILL; do kill -s "$signal" -- "-$0" || break; command -p sleep 0.2; done
-command -p rm -rf -- "$1"`;
 
 /** An engine of our own that takes any number of connections, on a socket in a private folder. */
 export class ListeningEngine {
@@ -55,10 +51,9 @@ export class ListeningEngine {
   private constructor(started: EngineProcess, folder: string) {
     this.#process = started;
     started.child.stdout.resume();
-    const words = ['-c', WATCHDOG, String(started.child.pid), folder];
-    const watchdog = spawn('/bin/sh', words, { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
-    this.exited = started.exited.finally(() => {
-      watchdog.kill('SIGKILL');
+    const dismissWatchdog = startWatchdog(started.child.pid, folder);
+    this.exited = started.exited.finally(async () => {
+      await dismissWatchdog();
       rmSync(folder, { recursive: true, force: true });
     });
     this.ending = this.exited.then(describeExit);
@@ -81,26 +76,35 @@ export class ListeningEngine {
     return this.exited;
   }
 
-  /** Gives its exit if it ends first. */
+  /** Gives its exit if it ends first, and throws if it is too slow. */
   async #listenAt(link: string, signal?: AbortSignal): Promise<Exit | undefined> {
     const watcher = watch(path.dirname(link));
     const giveUp = (): void => void this.stop();
-    const timer = setTimeout(giveUp, signal?.aborted ? 0 : START_TIMEOUT_MS);
+    let isLate = false;
+    const cancel = awakeTimeout(() => {
+      isLate = true;
+      giveUp();
+    }, START_TIMEOUT_MS);
+    if (signal?.aborted) giveUp();
     signal?.addEventListener('abort', giveUp);
     const listening = new Promise<undefined>((resolve) => {
       const look = (): void => {
-        if (!existsSync(link)) return;
-        // The engine's name for its socket is a link, which may be too long to connect to.
-        this.socket = realpathSync(link);
-        resolve(undefined);
+        try {
+          // The engine's name for its socket is a link, which may be too long to connect to.
+          this.socket = realpathSync(link);
+          if (!this.#stopping) resolve(undefined);
+        } catch {
+          // It is not listening yet.
+        }
       };
       watcher.on('change', look).on('error', look);
       look();
     });
     const exit = await Promise.race([listening, this.exited]);
-    clearTimeout(timer);
+    cancel();
     signal?.removeEventListener('abort', giveUp);
     watcher.close();
+    if (isLate) throw new UserError(`The engine did not start in time. Try again. ${this.stderrTail}`.trim());
     return exit;
   }
 }

@@ -6,6 +6,7 @@ import type { Chat } from '../../client/chat.js';
 import { enginesOf } from '../../client/engines-of.js';
 import { killAll } from '../../home/processes.js';
 import { expect } from '../../runner/expect.js';
+import { CheckFailure } from '../../support/errors.js';
 import type { ModelRequest } from '../../upstream/model-request.js';
 import { call, type Reply, say } from '../../upstream/replies.js';
 import { elapsed } from '../sample.js';
@@ -83,7 +84,9 @@ async function killInTurn(app: App, victims: readonly string[], count: number): 
 
   await app.stop();
   await app.stage.service?.close('SIGTERM');
-  expect(app.stage.processes()).toEqual([]);
+  const left = app.stage.processes().map(({ pid, command }) => `\n  ${pid} ${command.split('\n')[0]}`);
+  if (left.length > 0)
+    throw new CheckFailure(`These processes still ran after everything had stopped:${left.join('')}`);
   const ran = (await app.home.read('work/ran.txt'))?.trim().split('\n') ?? [];
   expect(ran.length).toBeGreaterThan(count);
   expect(ran).toEqual([...new Set(ran)]);
