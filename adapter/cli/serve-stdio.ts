@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { EngineProcess } from '../engines/engine-process.js';
 import { type Exit, STOP_SIGNALS } from '../engines/exit.js';
 import type { StdioEngine } from '../engines/stdio-engine.js';
+import { forgiveStrayRejections } from '../errors/forgiving.js';
 import { Host } from '../host/host.js';
 import { Session } from '../routing/session.js';
 import { JsonStore } from '../state/json-store.js';
@@ -14,6 +15,7 @@ const FLUSH_MS = 2000;
 export async function serveStdio(native: StdioEngine, options: ShimOptions): Promise<Exit> {
   // A client that has gone takes our stderr with it, and there are still engines to stop.
   process.stderr.on('error', () => {});
+  forgiveStrayRejections();
   const session = new Session(new Host(options), streamChannel(process.stdin, process.stdout), native);
   for (const signal of STOP_SIGNALS) {
     process.on(signal, () => {

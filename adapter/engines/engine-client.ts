@@ -3,6 +3,7 @@ import { UserError } from '../errors/user-error.js';
 import { parseObject } from '../gateway/responses/json-object.js';
 import { requestFrame } from '../protocol/write-frame.js';
 import { eachFrame, type FrameChannel } from '../transport/frame-channel.js';
+import { awakeTimeout } from './awake-timeout.js';
 
 const TIMEOUT_MS = 30_000;
 
@@ -36,12 +37,11 @@ export async function asClientOf<T>(channel: FrameChannel, use: (call: Call) => 
   let lastId = 0;
   const call: Call = async (method, params) => {
     const id = ++lastId;
-    const answered = new Promise<Answer>((resolve) => {
-      waiting.set(id, resolve);
-      setTimeout(() => resolve({ error: { message: 'it gave no answer' } }), TIMEOUT_MS).unref();
-    });
+    const answered = new Promise<Answer>((resolve) => waiting.set(id, resolve));
+    const cancel = awakeTimeout(() => waiting.get(id)?.({ error: { message: 'it gave no answer' } }), TIMEOUT_MS);
     channel.send(requestFrame(String(id), method, params));
     const { result, error } = await Promise.race([answered, closed]);
+    cancel();
     waiting.delete(id);
     if (error) throw new UserError(`Codex failed at ${method}: ${error.message}`);
     return result as never;

@@ -1,3 +1,4 @@
+import { forgiving } from '../errors/forgiving.js';
 import type { ClientRequest } from '../protocol/client-request.js';
 import { isDelta } from '../protocol/is-delta.js';
 import type { RequestMethod, RequestParams } from '../protocol/methods.js';
@@ -24,7 +25,10 @@ export interface EngineListener {
 
 let engines = 0;
 
-/** One session's connection to an engine. Every request is answered: by the engine, or with an error if it goes. */
+/**
+ * One session's connection to an engine. Every request is answered: by the engine, or with an error if it goes.
+ * A callback that throws costs neither the frames behind its own nor the process.
+ */
 export class Engine extends Peer {
   readonly number = ++engines;
   /** A client may use one id twice, and the engine answers both. */
@@ -83,7 +87,7 @@ export class Engine extends Peer {
     const id = ownId(0, String(++this.#calls));
     return new Promise((resolve) => {
       this.send(id, requestFrame(id, method, params), (reply) => {
-        onReply?.(reply as Reply<Result>);
+        forgiving(method, () => onReply?.(reply as Reply<Result>));
         resolve(reply as Reply<Result>);
       });
     });
@@ -102,25 +106,29 @@ export class Engine extends Peer {
     for (let start = 0, end; start < frames.length; start = end) {
       end = frames.indexOf(NEWLINE, start) + 1 || frames.length;
       if (isDelta(frames, start, end)) continue;
-      if (run < start) this.listener.deltas(frames.subarray(run, start), this);
+      if (run < start) this.#passDeltas(frames.subarray(run, start));
       run = end;
       this.#receiveOne(frames.subarray(start, end));
     }
-    if (run < frames.length) this.listener.deltas(run === 0 ? frames : frames.subarray(run), this);
+    if (run < frames.length) this.#passDeltas(run === 0 ? frames : frames.subarray(run));
     if (run === 0) this.#brake.afterDeltas(frames.length);
+  }
+
+  #passDeltas(frames: Buffer): void {
+    forgiving('a stream', () => this.listener.deltas(frames, this));
   }
 
   #receiveOne(frame: Buffer): void {
     const header = readHeader(frame);
     if (header.kind === 'reply' && this.#waiting.has(header.id)) this.#settle(header.id, new Reply(frame, header.ok));
-    else this.listener.frame(frame, header, this);
+    else forgiving('a message', () => this.listener.frame(frame, header, this));
   }
 
   #settle(id: IdText, reply: Reply): void {
     const waiters = this.#waiting.get(id);
     const first = waiters?.shift();
     if (waiters?.length === 0) this.#waiting.delete(id);
-    first?.(reply);
+    forgiving('a reply', () => first?.(reply));
   }
 
   #refuseOversized(header: Header): void {
@@ -133,7 +141,7 @@ export class Engine extends Peer {
   #close(reason: string): void {
     this.#closeReason = reason;
     this.drained();
-    this.listener.closed(reason, this);
+    forgiving("an engine's end", () => this.listener.closed(reason, this));
     this.#failAll();
   }
 

@@ -1,4 +1,5 @@
 import type { Catalog } from '../catalog/prepare-catalog.js';
+import { awakeTimeout } from '../engines/awake-timeout.js';
 import { refusal } from '../protocol/rpc-error.js';
 import type { Session } from '../routing/session.js';
 import type { ExecutorCatalog, ExecutorLink } from './executor-source.js';
@@ -107,7 +108,7 @@ export class Executors {
     this.#all.add(executor);
     this.#starting.add(executor);
     let isLate = false;
-    const timer = setTimeout(() => {
+    const cancel = awakeTimeout(() => {
       isLate = true;
       channel.close();
     }, START_TIMEOUT_MS);
@@ -115,13 +116,14 @@ export class Executors {
       if (session.isClosing) throw refusal('engineStopped', 'The session is ending.');
       await session.handshake.repeatTo(executor);
       await processSettings(session.host).join(executor);
-      if (!executor.isOpen) throw refusal('engineStopped', 'The gateway engine stopped as it started. Try again.');
+      if (isLate || !executor.isOpen)
+        throw refusal('engineStopped', 'The gateway engine stopped as it started. Try again.');
     } catch (error) {
       this.remove(executor);
       channel.close();
-      throw isLate ? refusal('engineStopped', 'The gateway engine did not start in time.') : error;
+      throw isLate ? refusal('engineStopped', 'The gateway engine did not start in time. Try again.') : error;
     } finally {
-      clearTimeout(timer);
+      cancel();
       this.#starting.delete(executor);
     }
     return executor;

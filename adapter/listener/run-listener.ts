@@ -7,6 +7,7 @@ import { codexHome } from '../engines/codex-home.js';
 import { behindLauncher } from '../engines/behind-launcher.js';
 import { EngineProcess } from '../engines/engine-process.js';
 import { type Exit, STOP_SIGNALS } from '../engines/exit.js';
+import { forgiveStrayRejections } from '../errors/forgiving.js';
 import { UserError } from '../errors/user-error.js';
 import { Host } from '../host/host.js';
 import { controlSocket } from '../install/ssh/control-socket.js';
@@ -23,6 +24,7 @@ const SUCCESS: Exit = { code: 0, signal: null };
 export async function runListener(address: string, options: ShimOptions): Promise<Exit> {
   // The SSH session that started us may end, and our stderr with it.
   process.stderr.on('error', () => {});
+  forgiveStrayRejections();
   const command = { engine: behindLauncher(options.codex), args: withoutListen(options.args) };
   const host = new Host({ ...options, codex: command.engine });
   const isManaged = options.ssh === true && address === UNIX;

@@ -30,11 +30,11 @@ function receive(frame: Buffer, header: Header, session: Session): void {
   if (header.kind !== 'request') return session.native.write(frame, session.client);
 
   session.lanes.add(threadIdOf(frame), frame.length, (release) => {
-    if (/^(thread|turn)\//.test(header.method)) session.ids.refresh();
-    // Only now, since the chat may have changed sides while this request waited.
-    const bytes = ABOUT_THE_MACHINE.test(header.method) ? frame : session.ids.toEngine(frame);
     const fail = (error: unknown): void => session.toClient(errorFrame(header.id, error));
     try {
+      if (/^(thread|turn)\//.test(header.method)) session.ids.refresh();
+      // Only now, since the chat may have changed sides while this request waited.
+      const bytes = ABOUT_THE_MACHINE.test(header.method) ? frame : session.ids.toEngine(frame);
       const request = new ClientRequest(header.id, header.method, bytes, threadIdOf(bytes), release);
       return handlerFor(header.method)(request, session)?.catch(fail);
     } catch (error) {

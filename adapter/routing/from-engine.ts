@@ -1,5 +1,6 @@
 import { loseEngine } from '../chats/lose-engine.js';
 import type { Engine, EngineListener } from '../engines/engine.js';
+import { forgiving } from '../errors/forgiving.js';
 import { Executor } from '../executors/executor.js';
 import { parseJson } from '../protocol/json-spans.js';
 import { Notification } from '../protocol/notification.js';
@@ -30,7 +31,7 @@ export function fromEngine(session: Session): EngineListener {
       if (!session.isClosing) {
         // The turns of a shared executor go on without us.
         for (const lost of [engine, ...session.executors.live.filter(({ link }) => link.name === undefined)])
-          loseEngine(lost, `The Codex engine ${reason}.`, session);
+          forgiving("an engine's end", () => loseEngine(lost, `The Codex engine ${reason}.`, session));
       }
       session.end();
     },

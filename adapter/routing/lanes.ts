@@ -1,3 +1,4 @@
+import { awakeTimeout } from '../engines/awake-timeout.js';
 import type { Valve } from '../transport/valve.js';
 
 const MAX_WAITING = 1024;
@@ -41,18 +42,18 @@ export class Lanes {
 
   /** Runs a task. If it is still busy on return, `then` is called once it lets go. */
   #holds(task: Task, then: () => void): boolean {
-    let timer: NodeJS.Timeout | undefined = undefined;
+    let cancel: (() => void) | undefined = undefined;
     let released = false;
     const release = (): void => {
       if (released) return;
       released = true;
-      if (!timer) return;
-      clearTimeout(timer);
+      if (!cancel) return;
+      cancel();
       queueMicrotask(then);
     };
     const running = task(release);
     if (!running || released) return false;
-    timer = setTimeout(release, MAX_HOLD_MS).unref();
+    cancel = awakeTimeout(release, MAX_HOLD_MS);
     void running.finally(release);
     return true;
   }

@@ -7,13 +7,14 @@ import {
   turnCompleted,
   turnStarted,
 } from '../chats/follow-chats.js';
+import { chatDeleted, serverChanged } from '../chats/former-self.js';
 import type { Engine } from '../engines/engine.js';
+import { forgiving } from '../errors/forgiving.js';
 import { searchProgressed } from '../listing/live-status.js';
 import type { NotificationMethod, NotificationParams } from '../protocol/methods.js';
 import type { Notification } from '../protocol/notification.js';
 import { followGoal } from '../switching/own-turns.js';
 import { noteTokens, noteTurnModel } from '../switching/turn-model.js';
-import { forgiving } from './forgiving.js';
 import type { Session } from './session.js';
 
 /** Sees a notification of any engine before the client does, and may patch or drop it. */

@@ -191,3 +191,73 @@ t.test('an executor that dies while it is given the settings is not handed out',
   await processSettings(session.host).broadcast('skills/extraRoots/set', { extraRoots: [] }, 'roots');
   await t.rejects(session.executors.connect({ digest: 'one', rows: [] }, { channel: executor }), /stopped as it/);
 });
+
+t.test('no shape of result takes the session down, or leaves a request unanswered', async (t) => {
+  t.capture(console, 'error');
+  const thread = { id: 'T', status: { type: 'active' } };
+  const results = [null, 5, [], {}, { data: null }, { data: [null] }, { thread: 5 }, { thread }, { thread, data: 5 }];
+  const answers = [...results.map((result) => ({ result })), { error: null }, { error: 'No.' }];
+  const methods = [
+    ...['initialize', 'model/list', 'config/read', 'account/read', 'account/rateLimits/read', 'skills/extraRoots/set'],
+    ...['start', 'resume', 'fork', 'list', 'loaded/list', 'settings/update', 'goal/set'].map((end) => `thread/${end}`),
+    ...['turn/start', 'turn/settings/update', 'review/start', 'thread/turns/list', 'thread/resume'],
+  ];
+  for (const answer of answers) {
+    const { client, native } = connect();
+    answersAll(native, answer);
+    for (const [id, method] of methods.entries()) {
+      client.says(JSON.stringify({ id, method, params: { threadId: 'T' } }));
+      while (!client.heard().some((frame) => frame.id === id)) await setImmediate();
+    }
+    await setImmediate();
+    t.equal(client.heard().filter(({ id }) => id !== undefined).length, methods.length, JSON.stringify(answer));
+  }
+});
+
+t.test('a callback that throws costs neither its own request nor the frames behind it', async (t) => {
+  const logged = t.capture(console, 'error');
+  const { session, client, native } = connect();
+  const fail = () => {
+    throw new Error('Unexpected.');
+  };
+  const asked = session.native.ask('thread/read', {}, fail);
+  session.native.send('7', Buffer.from('{"id":7}\n'), fail);
+  native.says(JSON.stringify({ id: native.heard()[0].id, result: {} }), '{"id":7,"result":{}}', DELTA);
+  t.ok((await asked).ok);
+  t.strictSame(client.sent, [`${DELTA}\n`]);
+
+  session.native.send('8', Buffer.from('{"id":8}\n'), fail);
+  client.says('{"id":9,"method":"future/do"}');
+  native.receiver.closed('exited with code 2');
+  t.match(client.heard().at(-1), { id: 9, error: { data: { reason: 'engineStopped' } } });
+  t.equal(logged().length, 3);
+});
+
+t.test("a sleep does not use up an executor's time to start, but waiting awake does", async (t) => {
+  const { session, client, native } = connect();
+  answersAll(native, { result: {} });
+  client.says('{"id":0,"method":"initialize","params":{}}');
+  await session.handshake.done();
+
+  // On waking, every timer that was set is due at once.
+  const timers = new Set();
+  t.intercept(globalThis, 'setTimeout', { value: (fire) => (timers.add(fire), { unref: () => fire }) });
+  t.intercept(globalThis, 'clearTimeout', { value: (fire) => timers.delete(fire) });
+  const wake = () => [...timers].forEach((fire) => timers.delete(fire) && fire());
+  const start = async () => {
+    const executor = channel();
+    executor.close = () => executor.receiver.closed('exited with code 0');
+    const starting = session.executors.connect({ digest: 'one', rows: [] }, { channel: executor });
+    await setImmediate();
+    return { executor, starting };
+  };
+
+  const { executor, starting } = await start();
+  wake();
+  executor.says(JSON.stringify({ id: executor.heard()[0].id, result: {} }));
+  t.ok((await starting).isOpen);
+
+  const stuck = await start();
+  while (timers.size > 0) wake();
+  await t.rejects(stuck.starting, /did not start in time/);
+});

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
 import { rowsIn } from '../catalog/rows/rows-in.js';
+import { awakeTimeout } from '../engines/awake-timeout.js';
 import { UserError } from '../errors/user-error.js';
 import type { ExecutorLink, RunningExecutor } from '../executors/executor-source.js';
 import type { Host } from '../host/host.js';
@@ -77,19 +78,22 @@ async function ask(
   const socket = serviceSocket((host.lastConfig ?? (await host.config())).stateDirectory, host.configFile);
   // The client's environment is about to go there.
   checkSocketPath(socket);
-  const service = connect(socket).setTimeout(message.type === 'open' ? TIMEOUT_MS.open : TIMEOUT_MS.other);
+  const service = connect(socket);
+  const limit = message.type === 'open' ? TIMEOUT_MS.open : TIMEOUT_MS.other;
+  let cancel!: () => void;
   let end!: (how: string) => void;
   const ending = new Promise<string>((resolve) => (end = resolve));
   const answer = await new Promise<Answer>((resolve) => {
     onMessage<Answer | Ending>(service, (said) => ('ending' in said ? end(said.ending) : resolve(said)));
-    service.on('timeout', () => resolve({ error: 'It does not answer. Restart it.' }));
+    cancel = awakeTimeout(() => resolve({ error: 'It does not answer. Restart it.' }), limit);
     service.on('close', () => {
       resolve({ error: 'It is not running for this config and Codex home. Start it.' });
       end('ended with `gateway serve`');
     });
     send(service, message);
   });
-  if ('executors' in answer) return { ...answer, service: service.setTimeout(0), ending };
+  cancel();
+  if ('executors' in answer) return { ...answer, service, ending };
   service.destroy();
   throw new UserError(answer.error);
 }

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import { awakeTimeout } from '../engines/awake-timeout.js';
 import { EngineProcess } from '../engines/engine-process.js';
 import { parseObject } from '../gateway/responses/json-object.js';
 
@@ -19,13 +20,13 @@ export async function refreshLogin(engine: string, home: string, { force }: { fo
   const send = (method: string, params: object): boolean =>
     server.child.stdin.write(`${JSON.stringify({ id: method, method, params })}\n`);
 
-  const timer = setTimeout(() => void server.stop(), TIMEOUT_MS);
+  const cancel = awakeTimeout(() => void server.stop(), TIMEOUT_MS);
   send('initialize', { clientInfo: { name: 'lockstep', version: '1' } });
   for await (const line of createInterface(server.child.stdout)) {
     const id = parseObject(line)?.id;
     if (id === 'initialize') send('account/read', { refreshToken: force });
     if (id === 'account/read') void server.stop();
   }
-  clearTimeout(timer);
+  cancel();
   await server.exited;
 }

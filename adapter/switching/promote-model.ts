@@ -1,5 +1,6 @@
 import type { Chat } from '../chats/chats.js';
 import { perChat } from '../chats/per-chat.js';
+import { forgiving } from '../errors/forgiving.js';
 import { Executor } from '../executors/executor.js';
 import type { Session } from '../routing/session.js';
 import { deferralOf, type Deferral } from './deferral-of.js';
@@ -17,13 +18,15 @@ export function promoteModel(chat: Chat, model: string, session: Session): void 
   if (!(chat.engine instanceof Executor) || chat.opening?.ephemeral || !turnId || !isOwnTurn(chat)) return;
 
   // One at a time, or picking a model and at once the old one again would leave the turn on the new one.
-  offers(chat).last = offers(chat).last.then(async () => {
+  const offered = offers(chat).last.then(async () => {
     if (!(await session.openingConfig)?.midTurnModelSwitch || turnModel(chat).next === model) return;
     const reason = await offer(chat, turnId, model, session);
     const fields = { threadId: session.ids.clientId(threadId), turnId, model };
     if (reason) session.host.log('model_switch_deferred', { ...fields, reason });
     else session.host.log('model_switch_promoted', fields);
   });
+  offers(chat).last = offered.catch(() => {});
+  forgiving('a change of model', () => offered);
 }
 
 async function offer(chat: Chat, turnId: string, model: string, session: Session): Promise<Deferral | undefined> {

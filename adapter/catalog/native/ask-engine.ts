@@ -2,9 +2,12 @@ import { execFile } from 'node:child_process';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { awakeTimeout } from '../../engines/awake-timeout.js';
 import { errorCode } from '../../errors/error-code.js';
 import { errorMessage } from '../../errors/error-message.js';
 import { UserError } from '../../errors/user-error.js';
+
+const TIMEOUT_MS = 20_000;
 
 /**
  * Runs a short engine command in an empty home, and gives its output.
@@ -16,13 +19,23 @@ export async function askEngine(engine: string, args: string[], stateDirectory: 
     const advice = 'Make it writable, or set "stateDirectory" in the gateway config.';
     throw new UserError(`The folder ${stateDirectory} cannot be written (${errorCode(cause)}). ${advice}`, { cause });
   });
+  const late = new AbortController();
+  const cancel = awakeTimeout(() => late.abort(), TIMEOUT_MS);
   try {
     const env = { ...process.env, CODEX_HOME: home };
-    const { stdout } = await promisify(execFile)(engine, args, { cwd: home, env, maxBuffer: 2 ** 26, timeout: 20_000 });
+    const { stdout } = await promisify(execFile)(engine, args, {
+      cwd: home,
+      env,
+      maxBuffer: 2 ** 26,
+      signal: late.signal,
+    });
     return stdout;
   } catch (cause) {
+    if (late.signal.aborted) throw new UserError(`The engine ${engine} did not answer in time. Try again.`, { cause });
     const reason = /^Error: (.*)/m.exec(errorMessage(cause))?.[1] ?? errorMessage(cause).trim();
     throw new UserError(`The engine ${engine} failed: ${reason}`, { cause });
+  } finally {
+    cancel();
   }
 }
 

@@ -16,7 +16,8 @@ export async function pointProxy(args: string[], config: string | undefined): Pr
 
   // The app starts the listener in the background, and does not wait for it.
   const socket = controlSocket(configFileAt(config));
-  for (const deadline = Date.now() + START_TIMEOUT_MS; Date.now() < deadline; await delay(POLL_MS)) {
+  // Looks are counted, since the clock also runs while the machine sleeps.
+  for (let looks = START_TIMEOUT_MS / POLL_MS; looks > 0; looks--, await delay(POLL_MS)) {
     if ((await socketState(socket)) === 'live') return [...args, '--sock', socket];
   }
   throw new UserError('No listener is running. Start one with: codex app-server --listen unix://');
