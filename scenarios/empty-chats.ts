@@ -1,5 +1,17 @@
+import { fileURLToPath } from 'node:url';
 import type { ThreadListResponse, ThreadReadResponse, ThreadSectionCreateResponse } from '#protocol/v2';
-import { call, type CaseOptions, expect, type JsonObject, type ModelRequest, say, scenario } from '../harness/index.js';
+import {
+  type App,
+  call,
+  type Chat,
+  type CaseOptions,
+  expect,
+  type JsonObject,
+  type ModelRequest,
+  say,
+  scenario,
+} from '../harness/index.js';
+import { directTools } from './support/direct-tools.js';
 
 const twoEngines: CaseOptions = { adapterOnly: 'A chat can only change engines where there are two.' };
 
@@ -39,6 +51,37 @@ export default scenario('empty-chats', 'A chat that is opened first can be given
     const engineId = turn.requests[0]?.threadId;
     expect(engineId).not.toBe(chat.id);
     expect(JSON.stringify([app.inbox.all, app.stage.recording.transcript.calls])).not.toContain(`"${engineId}"`);
+  });
+
+  test(
+    'it takes along an MCP server that binds a port, either way, however slow that is to end',
+    { ...twoEngines, nativeRows: directTools, codexConfig: { thread_unload_delay_secs: 0 } },
+    async (app) => {
+      const moves = [
+        { from: app.native.default, to: 'gw/alpha' },
+        { from: 'gw/alpha', to: app.native.other },
+        { from: app.native.default, to: 'gw/alpha', slowness: 1200 },
+        { from: 'gw/alpha', to: app.native.other, slowness: 1200, required: true },
+        { from: app.native.default, to: 'gw/alpha', ephemeral: true },
+      ];
+      const chats = await Promise.all(moves.map((move, index) => moveWithPortServer(app, `port-${index}`, move)));
+      for (const chat of chats) {
+        const { requests } = await chat.turn({ replies: [call('mcp__port.ping'), say('Done.')] });
+        expect(requests[1]?.results.at(-1)).toContain('Pong.');
+      }
+      expect(app.seen('thread/deleted')).toEqual([]);
+    },
+  );
+
+  test('if the other engine will not start it, it stays as it was', twoEngines, async (app) => {
+    const chat = await app.startChat({ model: 'gw/alpha' }, { modelProvider: 'nowhere' });
+    await chat.play('desktop/rename', { name: 'Plums' });
+    await expect(chat.play('desktop/pick-model', { model: app.native.other, effort: 'low' })).rejects.toThrow(
+      /nowhere/,
+    );
+    expect(await chat.turn()).toReachUpstream({ model: 'alpha-1' });
+    const { data } = await app.play<ThreadListResponse>('desktop/sidebar', {}, { modelProviders: [] });
+    expect(data).toMatchObject([{ id: chat.id, name: 'Plums' }]);
   });
 
   test('a section that it was put in lists it once', twoEngines, async (app) => {
@@ -107,6 +150,30 @@ export default scenario('empty-chats', 'A chat that is opened first can be given
     },
   );
 });
+
+interface Move {
+  from: string;
+  to: string;
+  slowness?: number;
+  required?: boolean;
+  ephemeral?: boolean;
+}
+
+async function moveWithPortServer(
+  app: App,
+  portFile: string,
+  { from, to, slowness = 0, required = false, ephemeral = false }: Move,
+): Promise<Chat> {
+  const script = fileURLToPath(new URL('support/port-server.js', import.meta.url));
+  const server = { command: process.execPath, args: [script, app.home.path(portFile), `${slowness}`], required };
+  const chat = await app.startChat({ model: from }, { ephemeral, config: { 'mcp_servers.port': server } });
+  const ready = (): Promise<unknown> =>
+    chat.waitFor('mcpServer/startupStatus/updated', ({ status }) => status === 'ready');
+  await ready();
+  await chat.play('desktop/pick-model', { model: to, effort: 'low' });
+  await ready();
+  return chat;
+}
 
 function whatTheModelReads({ to, model, effort, tools, messages }: ModelRequest): JsonObject {
   return { to, model, effort, messages, tools: tools.map(({ declaration }) => declaration) };

@@ -45,6 +45,7 @@ export class Chats {
   readonly #chats = new BoundedMap<string, Chat>(MAX_CHATS);
   /** The former selves of chats that changed sides. Their engines keep them loaded for a while. */
   readonly hidden = new BoundedMap<string, Engine>(MAX_CHATS);
+  readonly #onUnloaded = new BoundedMap<string, () => void>(MAX_CHATS);
 
   get(id: string | undefined): Chat | undefined {
     return id === undefined ? undefined : this.#chats.get(id);
@@ -71,13 +72,22 @@ export class Chats {
     this.#chats.delete(id);
   }
 
+  /** Settles when the engine of a hidden chat has unloaded it. */
+  unloaded(id: string): Promise<void> {
+    return new Promise((resolve) => this.#onUnloaded.set(id, resolve));
+  }
+
   /** Whether the client must not hear this. */
   hides(notification: Notification, engine: Engine): boolean {
     const id = this.hidden.size === 0 ? undefined : notification.threadId;
     if (id === undefined) return false;
     if (this.get(id)?.isRestoring && ECHO.test(notification.method)) return true;
     if (this.hidden.get(id) !== engine) return false;
-    if (notification.method === 'thread/closed') this.hidden.delete(id);
+    if (notification.method === 'thread/closed') {
+      this.hidden.delete(id);
+      this.#onUnloaded.get(id)?.();
+      this.#onUnloaded.delete(id);
+    }
     return true;
   }
 }

@@ -1,6 +1,7 @@
 import type { ThreadStartParams, ThreadStartResponse } from '#protocol/v2';
 import { configuredEffort, startingEffort } from '../defaults/starting-effort.js';
 import type { Engine } from '../engines/engine.js';
+import { errorMessage } from '../errors/error-message.js';
 import { Executor } from '../executors/executor.js';
 import { PROVIDER_ID } from '../executors/provider-id.js';
 import type { Session } from '../routing/session.js';
@@ -8,16 +9,36 @@ import { settingsAtStart } from './announce-settings.js';
 import { awaitSettings } from './await-settings.js';
 import type { Chat } from './chats.js';
 import { forgetChat } from './follow-chats.js';
+import { type FormerSelf, leaveSection, noteFormerSelf, vacate } from './former-self.js';
 import { onGateway, withoutModel } from './model-choice.js';
 import { noteOpened } from './note-opened.js';
 import { schedulerRoots } from './scheduler-roots.js';
 import { restoringUpdate } from './sticky-settings.js';
 
+interface Move {
+  former: FormerSelf;
+  model: string;
+  target: Engine;
+}
+
 /**
  * Starts an empty chat again on another engine, as it was but for its model, under the id that the client holds.
- * If any step fails, the chat stays where it is.
+ * If any step fails, the chat stays on its side, with its model.
  */
 export async function moveChat(old: Chat, model: string, target: Engine, session: Session): Promise<Chat> {
+  const former = await vacate(old, session);
+  try {
+    return await replace(old, { former, model, target }, session);
+  } catch (error) {
+    if (former.isDeleted && old.model) {
+      // The client needs the first failure. If this is a second, its next pick starts the chat again.
+      await replace(old, { former, model: old.model, target: old.engine }, session).catch(() => {});
+    }
+    throw error;
+  }
+}
+
+async function replace(old: Chat, { former, model, target }: Move, session: Session): Promise<Chat> {
   const { ids, host } = session;
   const { opening = {}, settings, empty } = old;
   const clientId = ids.clientId(old.id);
@@ -30,18 +51,31 @@ export async function moveChat(old: Chat, model: string, target: Engine, session
         )
       : nativeStart(opening, model);
 
-  let chat!: Chat;
-  const started = await target.ask<ThreadStartResponse>('thread/start', params, (reply) => {
-    const opened = noteOpened(reply, opening, target, session);
-    if (!opened) return;
-    chat = Object.assign(opened, { settings, empty, isRestoring: true, unannounced: settingsAtStart(reply.result()) });
-    show(chat, { as: clientId, inPlaceOf: old }, session);
+  let chat: Chat | undefined;
+  const start = (): Promise<ThreadStartResponse> =>
+    target
+      .ask<ThreadStartResponse>('thread/start', params, (reply) => {
+        if (!reply.ok) return;
+        const unannounced = settingsAtStart(reply.result());
+        const opened = noteOpened(reply, opening, target, session);
+        if (!opened) return;
+        chat = Object.assign(opened, { settings, empty, isRestoring: true, unannounced });
+        noteFormerSelf(chat, former);
+        show(chat, { as: clientId, inPlaceOf: old }, session);
+      })
+      .then((reply) => reply.result());
+  await start().catch((error: unknown) => {
+    // A server that is `required` fails the whole start, and its former copy may have been slow to end.
+    if (former.isDeleted && errorMessage(error).includes('MCP')) return former.vacated.then(start);
+    throw error;
   });
-  started.result();
+  if (!chat) throw new Error('The engine answered thread/start with no chat. Check its version with `gateway doctor`.');
   try {
     await restore(chat);
   } catch (error) {
     show(old, { as: clientId, inPlaceOf: chat }, session);
+    if (former.isDeleted) session.chats.hidden.set(old.id, old.engine);
+    await vacate(chat, session);
     release(chat, session);
     throw error;
   }
@@ -79,12 +113,9 @@ async function restore(chat: Chat): Promise<void> {
   chat.isRestoring = false;
 }
 
-/** Its engine unloads it in a while. Deleting it would be tidier, but could not be undone if it were not empty. */
+/** If it could not be deleted, its engine unloads it in a while. */
 function release(chat: Chat, session: Session): void {
-  const { id: threadId, engine, empty } = chat;
   forgetChat(chat, session);
-  // A section lists even a chat with no history, which would show twice.
-  if (empty?.some(({ method }) => method === 'thread/section/move'))
-    void engine.ask('thread/section/move', { threadId, sectionId: null });
-  void engine.ask('thread/unsubscribe', { threadId }).then(() => session.executors.retireIdle());
+  leaveSection(chat);
+  void chat.engine.ask('thread/unsubscribe', { threadId: chat.id }).then(() => session.executors.retireIdle());
 }

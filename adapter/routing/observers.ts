@@ -26,6 +26,8 @@ export const OBSERVERS: { [M in NotificationMethod]?: Observer<NotificationParam
   'thread/status/changed': [statusChanged],
   'thread/settings/updated': [settingsUpdated],
   'thread/closed': [chatClosed],
+  'thread/deleted': [chatDeleted],
+  'mcpServer/startupStatus/updated': [serverChanged],
   'turn/started': [turnStarted, noteTurnModel],
   'turn/completed': [turnCompleted, reportCommands],
   'item/started': [commandStarted],

@@ -2,6 +2,7 @@ import type { ThreadSettingsUpdateParams, TurnStartParams } from '#protocol/v2';
 import { announceSettings } from '../../chats/announce-settings.js';
 import { claimChat } from '../../chats/claim-chat.js';
 import { lostEnvironments } from '../../chats/environments.js';
+import { serversRestarted } from '../../chats/former-self.js';
 import { requestedModel } from '../../chats/model-choice.js';
 import { schedulerRoots } from '../../chats/scheduler-roots.js';
 import { withChanges } from '../../chats/sticky-settings.js';
@@ -25,6 +26,7 @@ export const changeChat: Handler<Change> = async (request, session) => {
   if (roots) request.patch(roots);
 
   const chat = session.chats.get(request.threadId);
+  if (isTurn && chat) await serversRestarted(chat);
   const environments = isTurn && chat && lostEnvironments(chat, request.params);
   if (environments) request.patch(environments);
 
