@@ -1,7 +1,8 @@
-import { type CaseOptions, expect, say, scenario } from '../harness/index.js';
+import { type CaseOptions, expect, model, say, scenario } from '../harness/index.js';
 
 const unguarded: CaseOptions = { adapterOnly: 'An engine alone sends any name to OpenAI, which is the fault.' };
 const typedDefault: CaseOptions = { ...unguarded, codexConfig: { model: 'gw/alpha' } };
+const TAGGED = { 'ollama/qwen3-coder:latest': model('qwen3-coder:latest') };
 const NEAREST = /is not an alias. The nearest is "gw\/alpha"/;
 
 export default scenario(
@@ -16,6 +17,35 @@ export default scenario(
 
       for (const chat of [mistyped, await app.startChat(), await app.startChat({ model: 'gw/beta' })]) {
         await expect(chat.turn({ model: 'wg/alpha', replies: [] })).rejects.toThrow(NEAREST);
+      }
+    });
+
+    test(
+      "a model's name without its prefix or tag is refused, for a turn and for a review",
+      {
+        ...unguarded,
+        config: { providers: [{ id: 'mock', type: 'responses', models: TAGGED }] },
+        codexConfig: { review_model: 'qwen3-coder' },
+      },
+      async (app) => {
+        const nearest = /The nearest is "ollama\/qwen3-coder:latest"/;
+        for (const name of ['qwen3-coder', ' Qwen3 Coder', 'qwen3-codr:30b']) {
+          await expect((await app.startChat({ model: name })).turn({ replies: [] })).rejects.toThrow(nearest);
+        }
+        await expect((await app.startChat()).play('desktop/review')).rejects.toThrow(nearest);
+      },
+    );
+
+    test('a chat that does not exist is not taken for a native one', unguarded, async (app) => {
+      const threadId = '01990000-0000-7000-8000-000000000000';
+      const input = [{ type: 'text', text: 'Go on.', text_elements: [] }];
+      for (const [method, params] of [
+        ['thread/resume', {}],
+        ['turn/start', { input }],
+      ] as const) {
+        await expect(app.send(method, { threadId, model: 'gw/alpha', ...params })).rejects.toThrow(
+          /This chat does not exist/,
+        );
       }
     });
 

@@ -1,13 +1,13 @@
 import type { Engine } from '../engines/engine.js';
 import { Executor } from '../executors/executor.js';
-import { isAlias, refuseMistypedAlias, sideOfModel } from '../host/side-of-model.js';
+import { isAlias, mayMeanAlias, refuseMistypedAlias, sideOfModel } from '../host/side-of-model.js';
 import type { ClientRequest } from '../protocol/client-request.js';
 import { refusal } from '../protocol/rpc-error.js';
 import type { Session } from '../routing/session.js';
 import type { Chat } from './chats.js';
 import { moveChat } from './move-chat.js';
 import { reattachChat } from './reattach-chat.js';
-import { gatewayThread } from './saved-chat.js';
+import { gatewayThread, refuseMissingChat } from './saved-chat.js';
 import { sideChangeRefusal } from './side-change.js';
 
 /**
@@ -37,7 +37,15 @@ async function claimUnloaded(
   // The native engine would do the work on its own provider, as it does when it forks a gateway chat.
   if (await gatewayThread(threadId, session)) return session.executors.current();
   // It may hold the chat for another connection, and would take the alias.
-  if (model !== undefined && (await isAlias(model, session.host))) throw sideChangeRefusal(model, 'gateway');
+  if (model === undefined || threadId === undefined) return session.native;
+  if (await isAlias(model, session.host)) {
+    await refuseMissingChat(threadId, session);
+    throw sideChangeRefusal(model, 'gateway');
+  }
+  if (mayMeanAlias(model, session.host)) {
+    const provider = (await session.native.ask('thread/read', { threadId })).read('thread', 'modelProvider');
+    if (provider === 'openai') await refuseMistypedAlias(model, session.host);
+  }
   return session.native;
 }
 

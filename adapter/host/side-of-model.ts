@@ -1,17 +1,23 @@
-import { findAlias } from '../config/aliases.js';
+import { readFileSync, statSync } from 'node:fs';
+import { findAlias, listAliases } from '../config/aliases.js';
 import { defaultStateDirectory } from '../config/default-paths.js';
-import { nearestAlias } from '../config/nearest-alias.js';
+import { type NamedAlias, nearestAlias } from '../config/nearest-alias.js';
 import { errorMessage } from '../errors/error-message.js';
 import { refusal } from '../protocol/rpc-error.js';
 import type { Host } from './host.js';
 
 export type Side = 'native' | 'gateway';
 
+const MAX_CONFIG_BYTES = 4 * 2 ** 20;
+/** A key with a slash in it and an object for its value, or the first key under "models". */
+const ALIAS_KEY = /"([^"\s]+\/[^"\s]+)"\s*:?\s*\{|"models"\s*:\s*\{\s*"([^"\s]+)"/g;
+
 /** Which engine runs this model. An alias that cannot be served now is refused, so that it never goes to OpenAI. */
 export async function sideOfModel(model: string, host: Host): Promise<Side> {
   const fault = await host.config().then(() => undefined, errorMessage);
   const isListed = host.lastConfig !== undefined && findAlias(host.lastConfig, model) !== undefined;
-  if (!isListed && !host.state.wasServed(model)) return 'native';
+  const isWritten = fault !== undefined && writtenAliases(host).some(({ alias }) => alias === model);
+  if (!isListed && !isWritten && !host.state.wasServed(model)) return 'native';
   if (await isNativeSlug(model, host)) return 'native';
   if (isListed && fault === undefined) return 'gateway';
 
@@ -29,12 +35,32 @@ export function isAlias(model: string, host: Host): Promise<boolean> {
 
 /** Any name but an alias goes to OpenAI, and with it a prompt that may have been meant for a local model. */
 export async function refuseMistypedAlias(model: string, host: Host): Promise<void> {
-  const meant = host.lastConfig && nearestAlias(model, host.lastConfig);
+  const meant = nearestAlias(model, knownAliases(host));
   if (meant === undefined || (await isNativeSlug(model, host))) return;
   throw refusal(
     'modelUnavailable',
     `"${model}" is not an alias. The nearest is "${meant}", and \`gateway models\` shows them all.`,
   );
+}
+
+/** False for a name that is neither an alias nor like one, by the config as it was last read. It starts no engine. */
+export function mayMeanAlias(model: string, host: Host): boolean {
+  return host.state.wasServed(model) || nearestAlias(model, knownAliases(host)) !== undefined;
+}
+
+function knownAliases(host: Host): NamedAlias[] {
+  return host.lastConfig ? listAliases(host.lastConfig) : writtenAliases(host);
+}
+
+/** The aliases that can be made out in a config that does not load. The edit that broke it may have added one. */
+function writtenAliases({ configFile }: Host): NamedAlias[] {
+  try {
+    const stats = statSync(configFile);
+    const text = stats.isFile() && stats.size <= MAX_CONFIG_BYTES ? readFileSync(configFile, 'utf8') : '';
+    return [...text.matchAll(ALIAS_KEY)].map(([, withSlash, first]) => ({ alias: withSlash ?? first ?? '' }));
+  } catch {
+    return [];
+  }
 }
 
 async function isNativeSlug(model: string, host: Host): Promise<boolean> {

@@ -10,7 +10,7 @@ import { configuredEffort, startingEffort } from '../../defaults/starting-effort
 import type { Engine } from '../../engines/engine.js';
 import { Executor } from '../../executors/executor.js';
 import { PROVIDER_ID } from '../../executors/provider-id.js';
-import { isAlias, sideOfModel } from '../../host/side-of-model.js';
+import { isAlias, refuseMistypedAlias, sideOfModel } from '../../host/side-of-model.js';
 import type { ClientRequest } from '../../protocol/client-request.js';
 import { refusal } from '../../protocol/rpc-error.js';
 import type { Handler } from '../routes.js';
@@ -39,6 +39,7 @@ async function placeFork(
   const named = requestedModel(request.params) ?? (parent ? undefined : await aliasByDefault(request, session));
   if (named !== undefined && named !== parent?.model) {
     const side = await sideOfModel(named, session.host);
+    if (side === 'native' && parent) await refuseMistypedAlias(named, session.host);
     if (side === 'native' && parent) throw sideChangeRefusal(named, side);
     if (side === 'native') return toNative(request.params, session);
   }

@@ -5,7 +5,7 @@ import { claimChat } from '../../chats/claim-chat.js';
 import { requireEnvironments } from '../../chats/environments.js';
 import { currentCwd } from '../../chats/workspace-roots.js';
 import { nativeSettings } from '../../defaults/default-in-force.js';
-import { isAlias } from '../../host/side-of-model.js';
+import { isAlias, refuseMistypedAlias } from '../../host/side-of-model.js';
 import { refusal } from '../../protocol/rpc-error.js';
 import type { Handler } from '../routes.js';
 import { fillChat } from './to-owner.js';
@@ -24,6 +24,8 @@ export const startReview: Handler<ReviewStartParams> = async (request, session) 
   const chat = session.chats.get(request.threadId);
   const settings = chat?.engine === session.native ? await nativeSettings(currentCwd(chat), session) : undefined;
   const model = settings?.config.review_model;
+  if (model != null && chat?.provider === 'openai' && !(await isAlias(model, session.host)))
+    await refuseMistypedAlias(model, session.host);
   if (model == null || !(await isAlias(model, session.host))) return fillChat(request, session);
   throw refusal(
     'providerChange',

@@ -4,12 +4,12 @@ import { forgetChat, holdChat } from '../../chats/follow-chats.js';
 import { onGateway, overridesModel, requestedModel } from '../../chats/model-choice.js';
 import { noteOpened } from '../../chats/note-opened.js';
 import { followRunningTurn, rejoinChats } from '../../chats/rejoin-chats.js';
-import { gatewayThread } from '../../chats/saved-chat.js';
+import { gatewayThread, refuseMissingChat } from '../../chats/saved-chat.js';
 import { sideChangeRefusal } from '../../chats/side-change.js';
 import { sourceChat } from '../../chats/source-chat.js';
 import { withoutMemories } from '../../chats/without-memories.js';
 import type { Engine } from '../../engines/engine.js';
-import { sideOfModel } from '../../host/side-of-model.js';
+import { refuseMistypedAlias, sideOfModel } from '../../host/side-of-model.js';
 import type { ClientRequest } from '../../protocol/client-request.js';
 import { refuseOtherModel } from '../../sub-agents/refuse-other-model.js';
 import { claimGoal } from '../../switching/own-turns.js';
@@ -41,11 +41,14 @@ async function placeSavedChat(request: Request, session: Session): Promise<Engin
   const named = requestedModel(request.params);
   if (session.chats.get(request.threadId)?.empty) await claimChat(request, named, session);
 
-  const thread = await gatewayThread(sourceChat(request, session), session);
+  const source = sourceChat(request, session);
+  const thread = await gatewayThread(source, session);
   if (thread?.parentThreadId && overridesModel(request.params)) {
     await refuseOtherModel(thread, request.params, session.host);
   } else if (named !== undefined && named !== thread?.model) {
     const side = await sideOfModel(named, session.host);
+    if (side === 'gateway' && !thread) await refuseMissingChat(source, session);
+    if (side === 'native' && thread) await refuseMistypedAlias(named, session.host);
     if (side !== (thread ? 'gateway' : 'native')) throw sideChangeRefusal(named, side);
   }
   if (!thread) return session.native;
