@@ -19,10 +19,18 @@ export async function runShim(given: ShimOptions): Promise<void> {
   exitLike(await serveStdio(native, { ...options, codex: engine }));
 }
 
-async function delegate({ codex, config, ssh, args: typed }: ShimOptions): Promise<Exit> {
-  const args = ssh ? await (await import('../install/ssh/point-proxy.js')).pointProxy(typed, config) : typed;
-  const { runUnchanged } = await import('../engines/run-unchanged.js');
+async function delegate(options: ShimOptions): Promise<Exit> {
+  const { codex, config, ssh, args: typed } = options;
+  const [{ runUnchanged }, { readCommand }] = await Promise.all([
+    import('../engines/run-unchanged.js'),
+    import('../command-line/read-command.js'),
+  ]);
   // npm's script tells Codex how it was installed, which `codex update` needs. It may find no Node on the PATH.
   const isScript = behindLauncher(codex) !== codex;
-  return runUnchanged(isScript ? { engine: process.execPath, args: [codex, ...args] } : { engine: codex, args });
+  const runNative = (args: string[]): Promise<Exit> =>
+    runUnchanged(isScript ? { engine: process.execPath, args: [codex, ...args] } : { engine: codex, args });
+
+  const command = readCommand(typed);
+  if (command) return (await import('../command-line/run-command.js')).runCommand(command, options, runNative);
+  return runNative(ssh ? await (await import('../install/ssh/point-proxy.js')).pointProxy(typed, config) : typed);
 }

@@ -28,6 +28,8 @@ t.test("our settings follow the client's last -c, on whichever side of app-serve
   t.equal(executor('-c a=1 app-server --enable x'), '-c a=1 -c ours=1 app-server --enable x');
   t.equal(executor('-c a=1 app-server --config=b=2'), '-c a=1 app-server --config=b=2 -c ours=1');
   t.equal(executor('app-server --listen unix:// --startup-sign-out'), '-c ours=1 app-server');
+  t.equal(executor('exec -c a=1 resume --last -cb=2 -i x.png'), 'exec -c a=1 resume --last -cb=2 -c ours=1 -i x.png');
+  t.equal(executor('exec -- -c a=1'), '-c ours=1 exec -- -c a=1');
 });
 
 t.test('no word is lost, changed or reordered', async () => {

@@ -1,9 +1,10 @@
-/** The options that take a value, before or after `app-server`. The value of one may itself be "app-server". */
+/** The options that take a value, at any level. The value of one may itself be the name of a command. */
 const VALUE_OPTIONS = new Set(
   `-c --config --enable --disable --remote --remote-auth-token-env --env -i --image -m --model --local-provider -p --profile
   -s --sandbox -C --cd --add-dir -a --ask-for-approval --listen --startup-client-info --cloud-skills-snapshot
   --code-mode-host --ws-auth --ws-token-file --ws-token-sha256 --ws-shared-secret-file --ws-issuer --ws-audience
-  --ws-max-clock-skew-seconds`.split(/\s+/),
+  --ws-max-clock-skew-seconds --thread-source --cyber-access-program --output-schema --color -o --output-last-message
+  --base --commit --title --thread --message`.split(/\s+/),
 );
 const NO_SESSION_OPTIONS = new Set([
   '--',
@@ -18,7 +19,7 @@ const LISTEN_OPTIONS = new Set(['--listen', '--stdio']);
 
 export const STDIO = 'stdio://';
 
-/** An option with its value, or a bare word. `words` is how it was typed. */
+/** An option with its value, a bare word, or `--` with all that follows it. `words` is how it was typed. */
 export interface Argument {
   name: string;
   value: string | undefined;
@@ -38,6 +39,10 @@ export function withoutListen(args: readonly string[]): string[] {
   return parseArguments(args).flatMap(({ name, words }) => (LISTEN_OPTIONS.has(name) ? [] : words));
 }
 
+export function isSetting({ name }: Argument): boolean {
+  return name === '-c' || name === '--config';
+}
+
 /** The client's arguments for a second engine on stdio, with `overrides` (`key=value`) winning over its own. */
 export function executorArguments(args: readonly string[], overrides: readonly string[]): string[] {
   // `--enable` wins over any -c, wherever it stands.
@@ -47,9 +52,8 @@ export function executorArguments(args: readonly string[], overrides: readonly s
     (argument) =>
       !LISTEN_OPTIONS.has(argument.name) && argument.name !== '--startup-sign-out' && !isOverridden(argument),
   );
-  const command = kept.findIndex(({ name }) => name === 'app-server');
-  // Some engines drop every -c before `app-server` once there is one after it, so ours join the side that counts.
-  const end = kept.slice(command).some(({ name }) => name === '-c' || name === '--config') ? kept.length : command;
+  // Some engines drop every -c before a subcommand once there is one after it, so ours follow the last.
+  const end = kept.findLastIndex(isSetting) + 1;
   const words = (part: Argument[]): string[] => part.flatMap((argument) => argument.words);
   return [...words(kept.slice(0, end)), ...overrides.flatMap((value) => ['-c', value]), ...words(kept.slice(end))];
 }
@@ -59,6 +63,7 @@ export function parseArguments(args: readonly string[]): Argument[] {
   for (let index = 0; index < args.length; index++) {
     const word = args[index] as string;
     const [, name, value] = /^(--[^=]+)=(.*)$/s.exec(word) ?? /^(-[a-zA-Z])=?(.+)$/s.exec(word) ?? [];
+    if (word === '--') return [...parsed, { name: word, value: undefined, words: args.slice(index) }];
     if (name) parsed.push({ name, value, words: [word] });
     else if (!VALUE_OPTIONS.has(word)) parsed.push({ name: word, value: undefined, words: [word] });
     else parsed.push({ name: word, value: args[++index], words: args.slice(index - 1, index + 1) });

@@ -5,7 +5,9 @@ import type { ShimOptions } from '../shim-options.js';
 export function codexShimCommand(program: Command): void {
   program
     .command('codex-shim')
-    .description('stand in for `codex`: add the gateway models to an app-server session, and run all else unchanged')
+    .description(
+      'stand in for `codex`: add the gateway models to its sessions and commands, and run all else unchanged',
+    )
     .requiredOption('--codex <engine>', 'the real Codex binary')
     .option('--config <file>', 'the gateway config (default: ~/.config/lockstep/config.json)')
     .option('--ssh', 'keep `--listen unix://` and `app-server proxy` in a control home of our own')

@@ -10,10 +10,10 @@ export function codexCommand(program: Command): void {
     .passThroughOptions()
     .addHelpText(
       'after',
-      '\nExamples:\n  gateway codex\n  gateway codex -m claude/sonnet-5-5\n  gateway codex resume --last',
+      '\nExamples:\n  gateway codex\n  gateway codex -m claude/sonnet-5-5\n  gateway codex resume --last\n  gateway codex exec -m claude/sonnet-5-5 "Explain this project"',
     )
     .action(async (args: string[], options: TargetOptions) => {
-      const { openTerminal } = await import('../../install/terminal/open-terminal.js');
-      exitLike(await openTerminal(targetOf(options), args));
+      const { runCodex } = await import('../../install/terminal/run-codex.js');
+      exitLike(await runCodex(targetOf(options), args));
     });
 }

@@ -9,12 +9,9 @@ t.test('a command with an alias reaches its provider or is refused, and OpenAI n
   t.match(await user.gateway(['codex', '--version']), { exitCode: 0, stdout: /^codex-cli/ });
   await user.gateway(['init', 'custom', '--url', user.url]);
 
-  const { stderr } = await user.gateway(['codex', '-m', 'custom/m', 'review', '--uncommitted']);
-  t.match(stderr, /only supported for interactive/);
-  t.notMatch(stderr, /The adapter/);
-  const mistyped = await user.gateway(['codex', 'exec', '-m', 'cusotm/m', 'Hello.']);
-  t.match(mistyped, { exitCode: 1, stderr: /"cusotm\/m" is not an alias.*"custom\/m"/ });
-  await user.gateway(['codex', 'exec', '-m', 'custom/m', 'Hello.']);
+  const exec = (model) => user.gateway(['codex', 'exec', '--skip-git-repo-check', '-m', model, 'Hello.']);
+  t.match(await exec('cusotm/m'), { exitCode: 2, stderr: /"cusotm\/m" is not an alias.*"custom\/m"/ });
+  await exec('custom/m');
   const turns = user.asked.map(({ url }) => url).filter((url) => !url.includes('/models'));
   t.strictSame([...new Set(turns)], ['/v1/chat/completions']);
 });

@@ -12,11 +12,10 @@ import { allowSignedOut } from './allow-signed-out.js';
 const ENGINE_OPTIONS = new Set(['-c', '--config', '--enable', '--disable']);
 /** These ask no model. Any other command gets `--remote`, and so uses the adapter or is refused by Codex. */
 const PLAIN_COMMANDS = new Set('login logout mcp plugin features doctor completion update sandbox help'.split(' '));
-const PLAIN_OPTIONS = new Set(['-h', '--help', '-V', '--version']);
-/** These refuse `--cd` beside `--remote`. */
-const FOLDERLESS_COMMANDS = new Set(['exec', 'e', 'queue']);
+/** With `--remote`, the user has chosen the server. */
+const PLAIN_OPTIONS = new Set(['-h', '--help', '-V', '--version', '--remote']);
 /** These do one thing and end. Any other opens the client's screen. */
-const SCREENLESS_COMMANDS = new Set([...FOLDERLESS_COMMANDS, 'archive', 'unarchive', 'delete']);
+const SCREENLESS_COMMANDS = new Set(['queue', 'archive', 'unarchive', 'delete']);
 
 /** Runs Codex's terminal client against an adapter of its own, which ends with it. */
 export async function openTerminal(target: Target, args: string[]): Promise<Exit> {
@@ -41,14 +40,14 @@ export async function openTerminal(target: Target, args: string[]): Promise<Exit
 }
 
 function asksNoModel(parsed: Argument[]): boolean {
-  const option = parsed.find(({ name }) => name === '--' || PLAIN_OPTIONS.has(name));
-  return PLAIN_COMMANDS.has(commandIn(parsed)) || PLAIN_OPTIONS.has(option?.name ?? '');
+  return PLAIN_COMMANDS.has(commandIn(parsed)) || parsed.some(({ name }) => PLAIN_OPTIONS.has(name));
 }
 
 /** Told of no folder, the client never asks whether to trust it, and `resume --last` takes a chat of any project. */
 function folderOption(parsed: Argument[]): string[] {
   const isNamed = parsed.some(({ name }) => name === '-C' || name === '--cd');
-  return isNamed || FOLDERLESS_COMMANDS.has(commandIn(parsed)) ? [] : ['--cd', process.cwd()];
+  // `queue` refuses `--cd` beside `--remote`.
+  return isNamed || commandIn(parsed) === 'queue' ? [] : ['--cd', process.cwd()];
 }
 
 /** The first bare word, which may also be a prompt. After `--` it always is one. */

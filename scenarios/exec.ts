@@ -1,0 +1,177 @@
+import { execa } from 'execa';
+import {
+  type App,
+  call,
+  type CaseOptions,
+  expect,
+  hold,
+  type ModelRequest,
+  refuse,
+  say,
+  scenario,
+} from '../harness/index.js';
+
+const options: CaseOptions = {
+  autoStart: false,
+  lockstepOnly: true,
+  executors: 'private',
+  adapterOnly: 'An engine alone sends an alias to OpenAI, which is the fault.',
+  // Enough for Codex to take the folder for a repository.
+  files: { 'work/.git/HEAD': 'ref: refs/heads/main\n' },
+};
+const ALPHA = { to: 'mock', model: 'alpha-1' };
+const BETA = { to: 'mock', model: 'beta-1' };
+const NATIVE = { to: 'native' };
+/** What the private home's config.toml turns off, for a run that ignores it. */
+const NO_CALLS_OUT = '--disable plugins --disable apps -c analytics.enabled=false';
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+
+export default scenario(
+  'exec',
+  '`exec` and `review` run on an alias however it is named, and nothing meant for one goes to OpenAI.',
+  (test) => {
+    test("a run on an alias takes Codex's own flags, and ends as Codex would", options, async (app) => {
+      const { home, stage, upstream } = app;
+      await home.write('work/dot.png', Buffer.from(PIXEL, 'base64'));
+      await home.write('work/schema.json', '{"type":"object","properties":{"fruit":{"type":"string"}}}');
+      await home.write('other/AGENTS.md', 'Mind the plums.');
+      const flags = `-s danger-full-access -C ${home.path('other')} --skip-git-repo-check --ephemeral --json
+        --output-schema schema.json -o last.txt -m gw/alpha -c model_reasoning_effort=high -i ${home.work}/dot.png`;
+      upstream.expect(call('exec_command', { cmd: 'echo ripe > made.txt' }), say('{"fruit":"plum"}'));
+      const ran = await stage.exec(['-c', 'model_verbosity=low', 'e', ...flags.split(/\s+/)], 'From stdin.');
+      expect(ran.exitCode).toBe(0);
+      expect(ran.stderr).not.toMatch(/gateway|lockstep|deprecated|metadata/i);
+      const events = ran.stdout.split('\n').map((line) => (JSON.parse(line) as { type: string }).type);
+      expect(events).toEqual([
+        'thread.started',
+        'turn.started',
+        'item.started',
+        'item.completed',
+        'item.completed',
+        'turn.completed',
+      ]);
+      expect(upstream.requests).toMatchObject([{ ...ALPHA, effort: 'high' }, ALPHA]);
+      expect(JSON.stringify(upstream.requests[0]?.body)).toMatch(
+        /Mind the plums.*data:image\/png.*From stdin.*"fruit"/,
+      );
+      expect([await home.read('other/made.txt'), await home.read('work/last.txt')]).toEqual([
+        'ripe\n',
+        '{"fruit":"plum"}',
+      ]);
+
+      upstream.expect(refuse(400, { error: { message: 'Out of plums.' } }));
+      const failed = await stage.exec(viaGateway(app, 'exec', '-s', 'read-only', '-m', 'gw/alpha', 'Hello.'));
+      expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('Out of plums.') });
+
+      const held = hold(say('Too late.'));
+      upstream.expect(held);
+      const {
+        command: [file = '', ...args],
+        env,
+        cwd,
+      } = stage.launch(['exec', '-m', 'gw/alpha', 'Hello.']);
+      const running = execa(file, args, { env, cwd, input: '', extendEnv: false, reject: false });
+      const { cancelled } = await upstream.reached(held);
+      running.kill('SIGTERM');
+      const [ended] = await stage.watch.until(Promise.all([running, cancelled]), 'the run and its request to end');
+      expect(ended.signal).toBe('SIGTERM');
+    });
+
+    test('the model may come from a flag, a profile, a project or config.toml', options, async (app) => {
+      const { home } = app;
+      await home.write('home/.codex/local.config.toml', 'model = "gw/beta"');
+      await home.write('work/.codex/config.toml', 'model = "gw/alpha"');
+      expect(await ask(app, 'exec Hello.')).toMatchObject(NATIVE);
+      expect(await ask(app, `--model=gw/alpha exec --ignore-user-config ${NO_CALLS_OUT} -- -m`)).toMatchObject(ALPHA);
+      expect(await ask(app, '-c model="gw/alpha" exec --oss -c model_verbosity=low Hello.')).toMatchObject(ALPHA);
+      expect(await ask(app, 'exec -p local Hello.')).toMatchObject(BETA);
+      expect(await ask(app, '-c review_model=gw/beta review Look.')).toMatchObject(BETA);
+      expect(await ask(app, `exec -c review_model=${app.native.other} review -mgw/alpha Look.`)).toMatchObject(ALPHA);
+
+      await editSettings(app, (text) => `${text}[projects.${JSON.stringify(home.work)}]\ntrust_level = "trusted"\n`);
+      expect(await ask(app, 'exec -p local Hello.')).toMatchObject(ALPHA);
+      await home.write('work/.codex/config.toml', '');
+      await editSettings(app, (text) => text.replace(app.native.default, 'gw/beta'));
+      expect(await ask(app, 'exec Hello.')).toMatchObject(BETA);
+      expect(await ask(app, `exec -m ${app.native.other} Hello.`)).toMatchObject({
+        ...NATIVE,
+        model: app.native.other,
+      });
+    });
+
+    test('a saved chat stays on its side, with its model and effort', options, async (app) => {
+      const native = (await ask(app, 'exec Quinces.')).threadId;
+      const gateway = (await ask(app, 'exec -m gw/alpha -c model_reasoning_effort=high Plums.')).threadId;
+      const kept = { ...ALPHA, effort: 'high' };
+      for (const line of ['resume --last', `resume ${gateway}`, 'resume Plums.', `fork ${gateway}`]) {
+        const request = await ask(app, `exec ${line} More.`);
+        expect(request).toMatchObject(kept);
+        expect(textsOf(request)).toContain('Plums.');
+      }
+      expect(await ask(app, `exec resume ${native} More.`)).toMatchObject({ ...NATIVE, threadId: native });
+      const forked = await ask(app, `exec fork ${native} -m gw/beta More.`);
+      expect(forked).toMatchObject(BETA);
+      expect(textsOf(forked)).toContain('Quinces.');
+
+      for (const action of ['resume', 'fork']) {
+        expect(await refused(app, `exec -m ${app.native.other} ${action} ${gateway} More.`)).toMatch(
+          /runs on gateway models/,
+        );
+      }
+      expect(await refused(app, `exec resume ${native} -m gw/alpha More.`)).toMatch(/Fork it onto gw\/alpha/);
+    });
+
+    test('the saved default is followed, and a name that cannot be served is refused', options, async (app) => {
+      const { home, stage } = app;
+      await app.start();
+      await app.play('desktop/save-default', { model: 'gw/beta', effort: 'low' });
+      await app.stop();
+      const { threadId, ...request } = await ask(app, 'exec Hello.');
+      expect(request).toMatchObject({ ...BETA, effort: 'low' });
+      for (const line of ['exec -m Alpha Hello.', '-m alpha-1:latest review Look.', '-m gw-alpha']) {
+        expect(await refused(app, line)).toMatch(/is not an alias. The nearest is "gw\/alpha"/);
+      }
+      expect(await refused(app, 'exec --cloud -m gw/alpha Hello.')).toMatch(/--cloud would ask OpenAI for gw\/alpha/);
+
+      await stage.configure({ providers: [] });
+      for (const line of ['exec Hello.', 'exec -m gw/beta Hello.', `exec resume ${threadId} More.`]) {
+        expect(await refused(app, line)).toMatch(/gw\/beta is unavailable. It is no longer in/);
+      }
+      await home.write(home.config, '{ "providers": [{ "models": { "gw/new": { ');
+      expect(await refused(app, 'exec -m gw/new Hello.')).toMatch(/gw\/new is unavailable/);
+      app.upstream.expect(say('A plum.'));
+      const native = await stage.exec(['exec', '-m', app.native.other, 'Hello.']);
+      expect(native).toMatchObject({
+        exitCode: 0,
+        stdout: 'A plum.',
+        stderr: expect.not.stringContaining('gateway'),
+      });
+    });
+  },
+);
+
+/** Runs a command that asks a model once, and gives that request. */
+async function ask({ stage, upstream }: App, line: string): Promise<ModelRequest> {
+  const [scripted] = upstream.expect(say('A plum.'));
+  const { exitCode, stdout, stderr } = await stage.exec(line.split(' '));
+  expect({ line, exitCode, stdout, stderr }).toMatchObject({ line, exitCode: 0, stdout: 'A plum.' });
+  return scripted?.request as ModelRequest;
+}
+
+/** Runs a command that Lockstep must refuse, and gives its words. A request to any model would fail the case. */
+async function refused({ stage }: App, line: string): Promise<string> {
+  const { exitCode, stdout, stderr } = await stage.exec(line.split(' '));
+  expect({ line, exitCode, stdout, stderr }).toMatchObject({ line, exitCode: 2, stdout: '' });
+  return stderr;
+}
+
+function viaGateway({ stage }: App, ...args: string[]): ReturnType<App['stage']['gateway']> {
+  const launch = stage.gateway('codex', '--codex', stage.context.engines.native.path);
+  return { ...launch, command: [...launch.command, ...args] };
+}
+
+async function editSettings({ home }: App, edit: (text: string) => string): Promise<void> {
+  await home.write('home/.codex/config.toml', edit((await home.read('home/.codex/config.toml')) ?? ''));
+}
+
+const textsOf = ({ messages }: ModelRequest): string[] => messages.map(({ text }) => text);
