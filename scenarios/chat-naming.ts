@@ -1,6 +1,9 @@
 import type { ThreadReadResponse } from '#protocol/v2';
-import { type Chat, expect, say, scenario } from '../harness/index.js';
+import { type Chat, expect, type JsonObject, say, scenario } from '../harness/index.js';
+import { asksForTitle } from '../harness/terminal/chat.js';
 import { executorsOf } from './support/executors.js';
+
+const TITLE = { outputSchema: { type: 'object', properties: { title: { type: 'string' } } } };
 
 export default scenario(
   'chat-naming',
@@ -29,6 +32,59 @@ export default scenario(
       }
       await rename(chat, 'Greetings');
     });
+
+    test(
+      "a helper that quotes a gateway chat runs on that chat's model, and no other native chat does",
+      { adapterOnly: 'An engine alone sends the quotation to the model that the client names.' },
+      async (app) => {
+        const secret = 'Move the plums from the north cellar to the "cold room",\nand tell nobody where they are.';
+        const helper = async (text: string, overrides: JsonObject = TITLE): Promise<string | undefined> => {
+          const chat = await app.startChat({ model: app.native.other }, { ephemeral: true });
+          const [scripted] = app.upstream.expect({
+            ...say('{"title":"Fruit"}'),
+            when: (request) => JSON.stringify(request.body).includes('Name this'),
+          });
+          await chat.play(
+            'desktop/turn-with-mode',
+            { text: `Name this chat. ${text}`, model: app.native.other, effort: 'xhigh' },
+            overrides,
+          );
+          expect(await chat.turnEnd()).toMatchObject({ status: 'completed' });
+          return scripted?.request?.model;
+        };
+        await (await app.startChat({ model: 'gw/alpha' })).turn({ text: secret });
+        await (await app.startChat({ model: 'gw/beta' })).turn({ text: 'Hi' });
+        await (await app.startChat()).turn({ text: 'Hi, what is a quince?' });
+
+        expect(await helper(JSON.stringify({ message: secret }), {})).toBe('alpha-1');
+        expect(await helper('Message: Hi')).toBe('beta-1');
+        expect(await helper('Message: Hi, what is a quince?')).toBe(app.native.other);
+        expect(await (await app.startChat()).turn({ text: `Is this wise? ${secret}` })).toReachUpstream({
+          to: 'native',
+        });
+
+        const late = await app.startChat({ model: 'gw/beta' });
+        await late.turn({ text: 'Count the damsons in the south cellar.' });
+        await app.restart();
+        expect(await helper('Count the damsons in the south cellar.')).toBe('beta-1');
+      },
+    );
+
+    test(
+      'a helper that comes just before the message that it quotes waits for it',
+      { adapterOnly: 'An engine alone sends the quotation to the model that the client names.' },
+      async (app) => {
+        const chat = await app.startChat({ model: 'gw/alpha' });
+        const helper = await app.startChat({ model: app.native.other }, { ephemeral: true });
+        app.upstream.expect({ ...say('{"title":"Fruit"}'), when: asksForTitle });
+        await Promise.all([
+          helper.play('desktop/turn', { text: 'Name this chat: Plums?' }, TITLE),
+          chat.turn({ text: 'Plums?' }),
+        ]);
+        await helper.turnEnd();
+        expect(app.upstream.requests).toMatchObject([{ model: 'alpha-1' }, { model: 'alpha-1' }]);
+      },
+    );
 
     test(
       'a saved gateway chat is read and renamed with no executor and no provider',

@@ -3,10 +3,12 @@ import { announceSettings } from '../../chats/announce-settings.js';
 import { claimChat } from '../../chats/claim-chat.js';
 import { lostEnvironments } from '../../chats/environments.js';
 import { serversRestarted } from '../../chats/former-self.js';
+import { keepWithQuotedChat } from '../../chats/helper-chats.js';
 import { requestedModel } from '../../chats/model-choice.js';
 import { schedulerRoots } from '../../chats/scheduler-roots.js';
 import { withChanges } from '../../chats/sticky-settings.js';
 import { noteRoots } from '../../chats/workspace-roots.js';
+import type { ClientRequest } from '../../protocol/client-request.js';
 import { claimTurn } from '../../switching/own-turns.js';
 import { promoteModel } from '../../switching/promote-model.js';
 import type { Handler } from '../routes.js';
@@ -17,6 +19,7 @@ type Change = ThreadSettingsUpdateParams & Pick<TurnStartParams, 'runtimeWorkspa
 /** `turn/start` and `thread/settings/update`, either of which can change a chat's model and settings for good. */
 export const changeChat: Handler<Change> = async (request, session) => {
   const isTurn = request.method === 'turn/start';
+  if (isTurn) await keepWithQuotedChat(request as ClientRequest<TurnStartParams>, session);
   const named = requestedModel(request.params);
   // A turn that names no model runs on the chat's own, which may have left the config.
   const model = named ?? (isTurn ? session.chats.get(request.threadId)?.model : undefined);
