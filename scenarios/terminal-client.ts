@@ -41,6 +41,20 @@ export default scenario('terminal-client', "OpenAI's terminal client can pick a 
     expect(await app.home.read('home/.codex/config.toml')).not.toContain('gw/');
   });
 
+  test("a wrapper opens the client on an alias, and a refusal's reason is on screen", options, async (app) => {
+    const terminal = openTerminal(app, app.stage.launch(['-m', 'gw/alpha', ...clientSettings(app)]).command);
+    await terminal.waitFor(CLIENT_READY);
+    expect(await firstMessage(app, terminal)).toMatchObject({ to: 'mock', model: 'alpha-1' });
+
+    await app.stage.configure({ providers: [] });
+    await terminal.submit('And another?');
+    await terminal.waitFor(/The model gw\/alpha is unavailable/);
+    // A newer client gives the message back for editing.
+    await terminal.press('C-u');
+    await terminal.quit('/quit');
+    await app.stage.enginesGone();
+  });
+
   test(
     'a newcomer with no config and no login answers init, is asked to trust the folder and gets an answer',
     { ...options, signedIn: false, executors: 'private' },

@@ -38,6 +38,16 @@ export function invalidRequest(message: string): RpcError {
   return new RpcError({ code: INVALID_REQUEST, message });
 }
 
+/**
+ * A refusal under the engine's own code. The terminal client takes any other for a message that may yet arrive: it keeps
+ * that message queued, and hides the reason.
+ */
+export function asEngineRefusal(error: unknown): RpcError {
+  const wire = toWireError(error);
+  const isOurs = Object.values(CODES).some((code) => code === wire.code);
+  return new RpcError(isOurs ? { ...wire, code: INVALID_REQUEST } : wire);
+}
+
 export function toWireError(error: unknown): WireError {
   if (error instanceof RpcError) return error.wire;
   if (error instanceof UserError) return refusal('gatewayUnavailable', error.message).wire;

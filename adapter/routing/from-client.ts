@@ -1,7 +1,7 @@
 import { ClientRequest } from '../protocol/client-request.js';
 import { readValue } from '../protocol/json-spans.js';
-import { readHeader, type Header } from '../protocol/read-header.js';
-import { refusal } from '../protocol/rpc-error.js';
+import { readHeader, type Header, type IdText } from '../protocol/read-header.js';
+import { asEngineRefusal, refusal } from '../protocol/rpc-error.js';
 import { errorFrame } from '../protocol/write-frame.js';
 import { eachFrame, type FrameReceiver } from '../transport/frame-channel.js';
 import { handlerFor } from './routes.js';
@@ -30,7 +30,7 @@ function receive(frame: Buffer, header: Header, session: Session): void {
   if (header.kind !== 'request') return session.native.write(frame, session.client);
 
   session.lanes.add(threadIdOf(frame), frame.length, (release) => {
-    const fail = (error: unknown): void => session.toClient(errorFrame(header.id, error));
+    const fail = (error: unknown): void => refuse(header.id, error, session);
     try {
       if (/^(thread|turn)\//.test(header.method)) session.ids.refresh();
       // Only now, since the chat may have changed sides while this request waited.
@@ -43,6 +43,10 @@ function receive(frame: Buffer, header: Header, session: Session): void {
   });
 }
 
+function refuse(id: IdText, error: unknown, session: Session): void {
+  session.toClient(errorFrame(id, session.handshake.isTerminal ? asEngineRefusal(error) : error));
+}
+
 function threadIdOf(frame: Buffer): string | undefined {
   const id = readValue(frame, ['params', 'threadId']);
   return typeof id === 'string' ? id : undefined;
@@ -53,7 +57,7 @@ function refuseOversized(header: Header, limit: number, session: Session): void 
     'frameTooLarge',
     `The message is larger than ${limit} bytes. Send less, or raise "maxClientFrameBytes" in the gateway config.`,
   );
-  if (header.kind === 'request') session.toClient(errorFrame(header.id, error));
+  if (header.kind === 'request') refuse(header.id, error, session);
   else if (header.kind === 'reply') session.prompts.answer(header.id, errorFrame(header.id, error));
   else console.error(`gateway: ${error.message}`);
 }

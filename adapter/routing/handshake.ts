@@ -24,6 +24,11 @@ export class Handshake {
     };
   }
 
+  /** Whether this is OpenAI's terminal client. */
+  get isTerminal(): boolean {
+    return this.#params?.clientInfo?.name === 'codex-tui';
+  }
+
   wants(method: string): boolean {
     return !this.#unwanted.has(method);
   }
