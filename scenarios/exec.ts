@@ -1,4 +1,6 @@
 import { execa } from 'execa';
+import type { Launch } from '../harness/client/dial-process.js';
+import type { Exit } from '../harness/client/link.js';
 import {
   type App,
   call,
@@ -63,18 +65,9 @@ export default scenario(
       const failed = await stage.exec(viaGateway(app, 'exec', '-s', 'read-only', '-m', 'gw/alpha', 'Hello.'));
       expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('Out of plums.') });
 
-      const held = hold(say('Too late.'));
-      upstream.expect(held);
-      const {
-        command: [file = '', ...args],
-        env,
-        cwd,
-      } = stage.launch(['exec', '-m', 'gw/alpha', 'Hello.']);
-      const running = execa(file, args, { env, cwd, input: '', extendEnv: false, reject: false });
-      const { cancelled } = await upstream.reached(held);
-      running.kill('SIGTERM');
-      const [ended] = await stage.watch.until(Promise.all([running, cancelled]), 'the run and its request to end');
-      expect(ended.signal).toBe('SIGTERM');
+      const alone = { ...stage.launch([]), command: [stage.context.engines.gateway.path, 'exec', 'Hello.'] };
+      const expected = await terminate(app, alone);
+      expect(await terminate(app, stage.launch(['exec', '-m', 'gw/alpha', 'Hello.']))).toEqual(expected);
     });
 
     test('the model may come from a flag, a profile, a project or config.toml', options, async (app) => {
@@ -165,7 +158,18 @@ async function refused({ stage }: App, line: string): Promise<string> {
   return stderr;
 }
 
-function viaGateway({ stage }: App, ...args: string[]): ReturnType<App['stage']['gateway']> {
+/** Sends SIGTERM to a run that waits for its model, and gives its exit once that request has ended too. */
+async function terminate({ stage, upstream }: App, { command: [file = '', ...args], env, cwd }: Launch): Promise<Exit> {
+  const held = hold(say('Too late.'));
+  upstream.expect(held);
+  const running = execa(file, args, { env, cwd, input: '', extendEnv: false, reject: false });
+  const { cancelled } = await upstream.reached(held);
+  running.kill('SIGTERM');
+  const [{ exitCode, signal }] = await stage.watch.until(Promise.all([running, cancelled]), 'the run to end');
+  return { exitCode, signal };
+}
+
+function viaGateway({ stage }: App, ...args: string[]): Launch {
   const launch = stage.gateway('codex', '--codex', stage.context.engines.native.path);
   return { ...launch, command: [...launch.command, ...args] };
 }
