@@ -1,7 +1,7 @@
 import { digest } from '../digest.js';
 
 /** What Anthropic, OpenAI and Gemini all accept as a name. */
-const portable = /^[A-Za-z_][\w-]{0,63}$/;
+export const isPortable = (name: string): boolean => /^[A-Za-z_][\w-]{0,63}$/.test(name);
 
 /** Gives each thing a distinct portable name: the one that it wants where possible, and the same on every request. */
 export class NameTable {
@@ -13,7 +13,7 @@ export class NameTable {
     if (name !== undefined) return name;
 
     name = wanted;
-    while (!portable.test(name) || this.#taken.has(name)) {
+    while (!isPortable(name) || this.#taken.has(name)) {
       // The end of a long name tells tools apart. Its start is a namespace that they share.
       const stem = wanted.replace(/[^\w-]/g, '_').slice(-54);
       name = `${/^[A-Za-z_]/.test(stem) ? '' : '_'}${stem}_${digest(identity + name, 8)}`;

@@ -1,4 +1,5 @@
 import { tryParse } from '../../protocol/try-parse.js';
+import { plainPatch } from '../meaning/plain-patch.js';
 import { isObject, parseObject } from '../responses/json-object.js';
 import type { JsonObject } from '../responses/request.js';
 
@@ -35,12 +36,15 @@ function decodeAs(type: unknown, text: string): unknown {
 }
 
 /** The raw text for a freeform tool, from the arguments of the function that stood for it. */
-export function freeformInput(text: string): string {
+export function freeformInput(tool: string, text: string): string {
   const value = tryParse(text);
-  if (typeof value === 'string') return value;
-  if (!isObject(value)) return text;
-  // Models also use a name of their own, such as `patch`.
-  const values = Object.values(value);
-  const input = value.input ?? (values.length === 1 ? values[0] : undefined);
-  return typeof input === 'string' ? input : text;
+  // Models also use a name of their own, such as `code`.
+  const values = isObject(value) ? Object.values(value) : [];
+  const input = isObject(value) ? (value.input ?? (values.length === 1 ? values[0] : undefined)) : value;
+  return repairFreeform(tool, typeof input === 'string' ? input : text);
+}
+
+/** Takes a patch out of its wrapping. One whose meaning is not plain goes to the engine as it is, to be refused. */
+export function repairFreeform(tool: string, input: string): string {
+  return (tool === 'apply_patch' ? plainPatch(input) : undefined) ?? input;
 }

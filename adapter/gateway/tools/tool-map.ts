@@ -1,7 +1,8 @@
+import { type DeclaredName, meantName, withoutDebris } from '../meaning/tool-names.js';
 import { parseObject } from '../responses/json-object.js';
 import { mintId } from '../responses/mint-id.js';
 import type { CallableTool, CustomTool, Item, ItemOf, JsonObject, Tool } from '../responses/request.js';
-import { NameTable } from './name-table.js';
+import { isPortable, NameTable } from './name-table.js';
 import { type PortableSchema, portableSchema } from './portable-schema.js';
 import { freeformInput, repairArguments } from './repair-arguments.js';
 import { callableTools, namespaceOf } from './tool-list.js';
@@ -57,6 +58,21 @@ export class ToolMap {
     return [...this.#entries].map(([name, { description, schema }]) => ({ name, description, parameters: schema }));
   }
 
+  get names(): string[] {
+    return [...this.#entries.keys()];
+  }
+
+  /** The one function that a model means by a name, which may carry debris of its template. */
+  find(written: string): PlainFunction | undefined {
+    const name = this.#entries.has(written) ? written : meantName(written, this.#declaredNames());
+    const entry = name === undefined ? undefined : this.#entries.get(name);
+    return entry && { name: name ?? written, description: entry.description, parameters: entry.schema };
+  }
+
+  #declaredNames(): DeclaredName[] {
+    return [...this.#entries].map(([shown, { tool, namespace }]) => ({ shown, name: tool.name, namespace }));
+  }
+
   nameOf(tool: { name: string; namespace?: string }): string {
     const namespace = namespaceOf(tool.namespace);
     const wanted = namespace === undefined ? tool.name : `${namespace}__${tool.name}`;
@@ -74,10 +90,11 @@ export class ToolMap {
 
   /** A provider's call, in the form that the engine declared. The engine itself refuses a name that is unknown. */
   restore({ call_id, name, arguments: text }: PlainCall): Item {
-    const entry = this.#entries.get(name);
-    const target = { call_id, name: entry?.tool.name ?? name, namespace: entry?.namespace };
+    const entry = this.#entries.get(this.find(name)?.name ?? name);
+    const target = { call_id, name: entry?.tool.name ?? this.#unknown(name), namespace: entry?.namespace };
     if (entry?.tool.type === 'custom') {
-      return { type: 'custom_tool_call', id: mintId('custom_tool_call'), ...target, input: freeformInput(text) };
+      const input = freeformInput(target.name, text);
+      return { type: 'custom_tool_call', id: mintId('custom_tool_call'), ...target, input };
     }
 
     let repaired = repairArguments(text, entry?.schema.properties ?? {});
@@ -92,16 +109,22 @@ export class ToolMap {
     return { type: 'function_call', id: mintId('function_call'), ...target, arguments: repaired };
   }
 
+  /** An unknown name stays in the history, where strict providers refuse one with other characters than they allow. */
+  #unknown(name: string): string {
+    return isPortable(name) ? name : this.nameOf({ name: withoutDebris(name) });
+  }
+
   /**
    * The function that a Responses server means by a call that the engine could not take as it is. Some call a freeform
-   * tool as a function, and Ollama puts the namespace into the name.
+   * tool as a function, Ollama puts the namespace into the name, and a template may leave debris in it.
    */
   miscalled(call: { name: string; namespace?: string }): string | undefined {
     const name = this.nameOf(call);
     const tool = this.#entries.get(name)?.tool;
     if (tool) return tool.type === 'custom' || tool.name === this.#searchName ? name : undefined;
-    const joined = call.name.replace('.', '__');
-    return !call.namespace && this.#entries.has(joined) ? joined : undefined;
+    const namespace = namespaceOf(call.namespace);
+    const written = namespace === undefined ? call.name : `${namespace}.${withoutDebris(call.name)}`;
+    return this.find(written)?.name ?? (isPortable(call.name) ? undefined : written);
   }
 }
 
