@@ -9,6 +9,7 @@ import { SavedClientTools } from './client-tools/saved-client-tools.js';
 import type { GatewayHost } from './gateway-host.js';
 import { tokenCheck } from './server/check-access.js';
 import { type GatewayContext, handleRequest } from './server/handle-request.js';
+import { ChatMemories } from './upstream/chat-memory.js';
 import { KnownQuirks } from './upstream/known-quirks.js';
 import { ProviderClient } from './upstream/provider-client.js';
 
@@ -39,6 +40,7 @@ export async function startGateway({ host, token, port }: GatewayOptions): Promi
     client,
     clientToolsOf,
     knownQuirks: new KnownQuirks(),
+    memories: new ChatMemories(),
     droppedTools: new BoundedMap(256),
   };
   // The engine reuses idle connections. Closing one first would race with its next request.

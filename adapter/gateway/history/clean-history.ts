@@ -41,7 +41,7 @@ function clean(item: Item, reader: Reader, calls: Set<string>, isLast: boolean):
     case 'compaction':
     case 'context_compaction':
       // Only OpenAI can read its own summaries. The model should know that something is missing.
-      return atOpenAi ? item : userMessage([text('[Earlier messages were compacted and cannot be shown.]')]);
+      return atOpenAi ? item : userText('[Earlier messages were compacted and cannot be shown.]');
     case 'compaction_trigger':
       if (atOpenAi) return item;
       throw new Failure(
@@ -97,6 +97,10 @@ function withValidCallId(item: Item): Item {
 /** One that stands in for another item keeps that item's id, under its own prefix. */
 function userMessage(content: Content, id?: string): Item {
   return { type: 'message', ...(id && { id: id.replace(/^[a-z]+_/, 'msg_') }), role: 'user', content };
+}
+
+export function userText(value: string): Item {
+  return userMessage([text(value)]);
 }
 
 function text(value: string): Content[number] {

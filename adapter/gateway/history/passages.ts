@@ -59,6 +59,16 @@ export class Passages {
     return bytes;
   }
 
+  /** A value that was made from the outline, with its texts whole. This is slow, and only for when something is wrong. */
+  whole<Value>(value: Value): Value {
+    return JSON.parse(this.restore(JSON.stringify(value)).toString()) as Value;
+  }
+
+  /** No less than the bytes of all text in the request. */
+  get size(): number {
+    return this.outline.length + this.textBytes;
+  }
+
   #passage(found: string): Buffer | string {
     let passage: Buffer | string = this.#passages[Number.parseInt(found)] ?? '';
     for (let backslashes = found.length - found.indexOf('\\'); backslashes > 2; backslashes /= 2) {

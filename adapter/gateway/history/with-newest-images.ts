@@ -1,3 +1,4 @@
+import { isObject } from '../responses/json-object.js';
 import type { Item } from '../responses/request.js';
 
 const note = { type: 'input_text', text: '[An image is left out here, because the provider refuses it.]' } as const;
@@ -20,4 +21,9 @@ export function withNewestImages(input: Item[], count: number): Item[] {
     };
   });
   return mended.reverse();
+}
+
+export function countImages(input: Item[]): number {
+  const parts = input.flatMap((item): unknown => ('output' in item ? item.output : 'content' in item && item.content));
+  return parts.filter((part) => isObject(part) && part.type === 'input_image').length;
 }

@@ -150,7 +150,7 @@ for (const type of keyedTypes) {
   t.test(`${type}: an empty answer is a failure, and an overflow where the count shows one`, async (t) => {
     const settings = { toolFormat: undefined, model: { contextWindow: 1000 } };
     for (const reply of [together(), say(' ', '\n'), think('Hm.', 's')]) {
-      const counts = [999, 1000].map((input) => ({ ...reply, usage: { input, output: 0 } }));
+      const counts = [999, 999, 999, 1000].map((input) => ({ ...reply, usage: { input, output: 0 } }));
       const { ask } = await start(t, counts, settings);
       const request = { tools: [ping], input: [user('Hi'), callItem('c1'), resultItem('c1', 'pong')] };
       t.match((await ask(request)).error, { code: 'invalid_prompt', message: /gave an empty answer.*"contextWindow"/ });

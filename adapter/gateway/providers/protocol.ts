@@ -1,10 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Alias } from '../../config/aliases.js';
 import type { Passages } from '../history/passages.js';
+import type { Caller } from '../responses/caller.js';
 import type { ResponsesRequest } from '../responses/request.js';
 import type { ResponseWriter } from '../responses/response-writer.js';
 import type { ToolMap } from '../tools/tool-map.js';
-import type { Quirk } from './quirk.js';
+import type { Shown } from './answer.js';
+import type { CountedPrompt } from './cut-prompt.js';
+import type { Quirk, Quirks } from './quirk.js';
 
 /** One request on its way to a provider, with its tools and history already cleaned for that provider. */
 export interface Exchange extends Pick<Alias, 'provider' | 'model'> {
@@ -12,23 +15,30 @@ export interface Exchange extends Pick<Alias, 'provider' | 'model'> {
   request: ResponsesRequest;
   passages: Passages;
   headers: IncomingHttpHeaders;
+  caller: Caller;
+  /** Kept from one request of the chat to the next. */
+  memory: { counted?: CountedPrompt };
+  /** What the caller has seen of this answer, over all attempts. */
+  shown: Shown;
   /** Built on first use. */
   tools: () => ToolMap;
-  /** Names the provider and account in sealed reasoning. */
+  /** Names the provider, account and model in sealed reasoning. */
   issuer: string;
   /** What this model's refusals have shown about it. */
-  quirks: ReadonlySet<Quirk>;
+  quirks: Quirks;
   writer: ResponseWriter;
   /** Hears of a subscription's usage counters. */
   onRateLimits: (event: object) => void;
 }
 
-/** Turns a provider's stream into calls of the writer. Throws a `Failure` to end the response with it. */
+/** Turns a provider's stream into calls of the writer. Throws a `Failure` to end the attempt with it. */
 export interface StreamReader {
   /** The `data` of one server-sent event, or one line. */
   read(data: string): void;
   /** The stream has closed and the response has not ended. Some servers send no last event. */
-  end?(): void;
+  end?(wasDropped: boolean): void;
+  /** The attempt has failed. Leaves the writer in a state from which another can go on. */
+  abandon?(): void;
 }
 
 /** What differs between types of provider. */

@@ -1,41 +1,135 @@
-import { withNewestImages } from '../history/with-newest-images.js';
+import { countImages, withNewestImages } from '../history/with-newest-images.js';
 import type { Item, ResponsesRequest } from '../responses/request.js';
+import { callableTools, toolLists } from '../tools/tool-list.js';
+import { ToolMap } from '../tools/tool-map.js';
+import { withFewerTools } from '../tools/with-fewer-tools.js';
+import { numbersIn } from '../upstream/read-refusal.js';
+import type { Exchange } from './protocol.js';
 
 /**
- * A way in which some models or servers differ. No list of their names stays right for long, but they say what they
- * want when they refuse a request, so the gateway listens for that and sends the request again.
+ * A way in which some models or servers differ. No list of their names stays right for long, so the gateway learns it
+ * from a refusal and sends the request again. A sign is a field's name or a measured size wherever that is enough.
  */
 export interface Quirk {
   /** For the log. */
   name: string;
-  /** Matches the refusal that reveals it. */
-  sign: RegExp;
-  /** Set where the cause lies in one request, so that the next request starts without it. */
+  /** Whether a refusal reveals it. For a limit, the number to keep to. */
+  sign: RegExp | ((complaint: string, exchange: Exchange) => number | boolean | undefined);
+  /** Set where the cause lies in one chat, so that it is kept only until the turn ends. */
   passing?: boolean;
-  /** For a quirk that concerns the history alone: the history that the provider can take. */
-  mend?: (input: Item[], request: ResponsesRequest) => Item[];
+  /** Worth a try after a refusal that reveals nothing. */
+  suspect?: boolean;
+  /** Answers a refusal that sounds like an overflow, and no other. */
+  makesRoom?: boolean;
+  /** For a quirk that needs no word from the type of provider: the request as it can be taken. */
+  mend?: (exchange: Exchange, limit: number) => Partial<Exchange>;
 }
 
-/** Something in the history that the provider refuses. Left there, it would fail every later turn of the chat. */
-export const historyQuirks: Quirk[] = [
+/** Each with its limit, if it is one. */
+export type Quirks = ReadonlyMap<Quirk, number>;
+
+export function mended(exchange: Exchange): Exchange {
+  return [...exchange.quirks].reduce(
+    (done, [{ mend }, limit]) => (mend ? { ...done, ...mend(done, limit) } : done),
+    exchange,
+  );
+}
+
+export function mendRequest(
+  change: (request: ResponsesRequest, limit: number) => Partial<ResponsesRequest>,
+): Quirk['mend'] {
+  return ({ request }, limit) => ({ request: { ...request, ...change(request, limit) } });
+}
+
+/** The largest of a complaint's numbers that could be the limit which `count` has passed. */
+function statedLimit(complaint: string, least: number, count: number): number | undefined {
+  const limit = Math.max(...numbersIn(complaint).filter((number) => number < count));
+  return limit >= least ? limit : undefined;
+}
+
+/** Anthropic requires a limit, and thinking counts toward it. A small server takes it out of the window. */
+export function outputLimit({ request, model, provider, quirks }: Exchange): number | undefined {
+  const { contextWindow = Infinity } = model;
+  const required = contextWindow < 200_000 ? Math.ceil(contextWindow / 4) : 64_000;
+  const wanted =
+    request.max_output_tokens ?? model.maxOutputTokens ?? (provider.type === 'anthropic' ? required : undefined);
+  return wanted && Math.min(wanted, ...answerLimits.map((quirk) => quirks.get(quirk) ?? wanted));
+}
+
+const ABOUT_THE_LIMIT = /max_?(completion_?|output_?|new_?)?tokens/i;
+
+function refusedOutputLimit(complaint: string, exchange: Exchange): number | undefined {
+  const sent = outputLimit(exchange);
+  return sent && (ABOUT_THE_LIMIT.test(complaint) || numbersIn(complaint).includes(sent)) ? sent : undefined;
+}
+
+const answerLimits: Quirk[] = [
   {
-    name: 'stale_reasoning',
-    sign: /encrypted.content|(invalid|corrupted) .{0,10}signature|signature is not valid|invalid .?data.? in .?redacted|thinking.{0,60}cannot be modified|cannot contain .?thinking|items are not persisted|its required following item/i,
-    passing: true,
-    mend: (input) => input.filter(({ type }) => type !== 'reasoning'),
+    name: 'short_answers',
+    sign(complaint, exchange) {
+      const sent = refusedOutputLimit(complaint, exchange);
+      return sent && (statedLimit(complaint, 1000, sent) ?? 8192);
+    },
   },
   {
-    // Past twenty images, Anthropic refuses the size to which Codex scales them.
-    name: 'too_many_images',
-    sign: /many-image|too many images|too much media/i,
+    // The history fits, but not beside the longest answer.
+    name: 'crowded_answer',
+    sign(complaint, exchange) {
+      const sent = refusedOutputLimit(complaint, exchange);
+      return sent && [8192, 4096].find((limit) => limit < sent);
+    },
     passing: true,
-    mend: (input) => withNewestImages(input, 20),
+    makesRoom: true,
+  },
+];
+
+const USUAL_TOOL_LIMIT = 128;
+/** Past this many, Anthropic refuses the size to which Codex scales them. */
+const USUAL_IMAGE_LIMIT = 20;
+const ABOUT_IMAGES = /\bimages?(_url)?\b|multimodal|\bmedia\b|\bvision\b|should be 'Input text'/i;
+
+/** What any type of provider may refuse. Left in the request, it would fail every later turn of the chat. */
+export const historyQuirks: Quirk[] = [
+  ...answerLimits,
+  {
+    name: 'too_many_tools',
+    sign(complaint, { request }) {
+      const count = callableTools(toolLists(request).flat()).length;
+      const isAboutCount = /\b(tools|functions)\b(?![.[]\d)/i.test(complaint);
+      const stated = isAboutCount ? statedLimit(complaint, 16, count) : undefined;
+      return stated ?? (count > USUAL_TOOL_LIMIT && USUAL_TOOL_LIMIT);
+    },
+    mend({ request }, limit) {
+      const fewer = withFewerTools(request, limit);
+      const tools = fewer && new ToolMap(fewer.request.tools ?? [], fewer.searchName);
+      return tools ? { request: fewer.request, tools: () => tools } : {};
+    },
+  },
+  {
+    name: 'stale_reasoning',
+    sign: /encrypted.content|signature|redacted|thinking.{0,60}cannot be modified|cannot contain .?thinking|items are not persisted|its required following item/i,
+    passing: true,
+    suspect: true,
+    mend: mendRequest(({ input }) => ({ input: input.filter(({ type }: Item) => type !== 'reasoning') })),
+  },
+  {
+    name: 'too_many_images',
+    sign(complaint, { request }) {
+      const count = countImages(request.input);
+      const stated = ABOUT_IMAGES.test(complaint)
+        ? statedLimit(complaint.replace(/\[\d+\]/g, ''), 1, count)
+        : undefined;
+      return stated ?? (count > USUAL_IMAGE_LIMIT && USUAL_IMAGE_LIMIT);
+    },
+    passing: true,
+    mend: mendRequest(({ input }, limit) => ({ input: withNewestImages(input, limit) })),
   },
   {
     name: 'refused_image',
-    sign: /\bimages?(_url)?\b|multimodal|should be 'Input text'|request_too_large|(entity|payload) too large/i,
+    sign: ABOUT_IMAGES,
     passing: true,
-    mend: (input) => withNewestImages(input, 0),
+    suspect: true,
+    mend: mendRequest(({ input }) => ({ input: withNewestImages(input, 0) })),
   },
 ];
 
@@ -49,5 +143,5 @@ export const noOutputSchema: Quirk = {
 /** Gemini, Kimi and llama.cpp each take a different part of JSON Schema, and one tool that they refuse fails every turn. */
 export const simpleSchemas: Quirk = {
   name: 'simple_schemas',
-  sign: /function_?declaration|flavored json schema|json schema (is invalid|not supported|conversion failed)|invalid schema for function|unmarshal .{0,80}parameters/i,
+  sign: /function_?declaration|json.?schema|invalid schema|input_schema|\b(function|tools?)\b.{0,80}\bparameters|unmarshal .{0,80}parameters/i,
 };

@@ -2,7 +2,7 @@ import { type Conversation, toConversation } from '../history/conversation.js';
 import type { JsonObject } from '../responses/request.js';
 import { type PlainTools, plainTools } from './plain-tools.js';
 import type { Exchange } from './protocol.js';
-import { noOutputSchema } from './quirk.js';
+import { noOutputSchema, outputLimit } from './quirk.js';
 
 /** What both translators need to know of a request, in terms that belong to neither. */
 export interface TranslatedRequest extends Conversation, PlainTools {
@@ -27,6 +27,6 @@ export function translateRequest(exchange: Exchange): TranslatedRequest {
     ...plainTools(exchange),
     effort: model.reasoningEfforts?.length ? request.reasoning?.effort : undefined,
     output: hasSchema ? { name, strict, schema } : undefined,
-    maxTokens: request.max_output_tokens ?? model.maxOutputTokens,
+    maxTokens: outputLimit(exchange),
   };
 }

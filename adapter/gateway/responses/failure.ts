@@ -1,18 +1,40 @@
-/**
- * The engine acts on the code. It shows the message of `invalid_prompt` word for word and does not retry, so that code
- * stands for every failure that has no better one.
- */
-type FailureCode = 'invalid_prompt' | 'context_length_exceeded';
+/** Faults that may be gone a moment later. Each is waited out in its own way. */
+export type PassingKind = 'limit' | 'busy' | 'loading' | 'broken' | 'denied' | 'unreachable' | 'offline';
 
-/** Ends a response with a message for the user. */
+/** What went wrong, which decides what is tried next. */
+export type FailureKind =
+  | PassingKind
+  /** The provider refuses something in this request, and may take it in another form. */
+  | 'request'
+  /** The request holds more tokens or bytes than the provider takes. */
+  | 'overflow'
+  /** The server answered, but showed the model only a part of the prompt. */
+  | 'cut'
+  /** The answer reached the output limit. */
+  | 'long'
+  /** The model's text or call did not arrive. */
+  | 'empty'
+  /** Nothing that the gateway can do will help. */
+  | 'lasting';
+
+/** Ends an attempt, and if nothing helps the response, with a message for the user. */
 export class Failure extends Error {
-  /** Set where the same request may well succeed a moment later. */
-  transient = false;
+  /** The provider's own words and codes, without any echo of the request. */
+  complaint = '';
+  /** How long the provider asks to be left alone. */
+  waitMs: number | undefined;
+  /** How many tokens the server has been seen to hold. */
+  window: number | undefined;
 
   constructor(
     message: string,
-    readonly code: FailureCode = 'invalid_prompt',
+    public kind: FailureKind = 'lasting',
   ) {
     super(message);
+  }
+
+  /** The engine shows the message of `invalid_prompt` word for word and does not retry, so it stands for all the rest. */
+  get code(): string {
+    return this.kind === 'overflow' ? 'context_length_exceeded' : 'invalid_prompt';
   }
 }

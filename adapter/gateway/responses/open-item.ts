@@ -34,13 +34,18 @@ export class OpenItem {
     readonly type: keyof typeof kinds,
     output_index: number,
     emit: Emit,
+    given?: JsonObject,
+    /** The text so far, of an item whose start was relayed from the provider. */
+    relayed?: string,
   ) {
     const { fields, list, part, partEvent, textEvent } = kinds[type];
-    this.#item = { type, id: mintId(type), ...fields, [list]: [] };
+    this.#item = { type, ...fields, ...given, id: given?.id ?? mintId(type), [list]: [] };
     this.#position = { item_id: this.#item.id, output_index, [`${list}_index`]: 0 };
     this.deltaType = `${textEvent}.delta`;
     this.#deltaPrefix = JSON.stringify({ type: this.deltaType, ...this.#position }).slice(0, -1);
     this.#emit = emit;
+    this.#text = relayed ?? '';
+    if (relayed !== undefined) return;
     emit('response.output_item.added', { output_index, item: this.#item });
     emit(`${partEvent}.added`, { ...this.#position, part: { ...part, text: '' } });
   }

@@ -1,5 +1,4 @@
 import type { EventSink } from './event-stream.js';
-import type { Failure } from './failure.js';
 import { mintId } from './mint-id.js';
 import { OpenItem } from './open-item.js';
 import type { Item, JsonObject } from './request.js';
@@ -13,6 +12,8 @@ export interface Usage {
   reasoning: number;
 }
 
+export const NO_USAGE: Usage = { input: 0, cached: 0, output: 0, reasoning: 0 };
+
 /**
  * Writes one response as Responses events. The engine gives a delta to the item that was added last, so one item is
  * open at a time: starting another closes it.
@@ -24,7 +25,6 @@ export class ResponseWriter {
   #open: OpenItem | undefined;
   #sequence = 0;
   #started = false;
-  #relayed = false;
   #ended = false;
 
   constructor(sink: EventSink, model: string) {
@@ -36,23 +36,28 @@ export class ResponseWriter {
     return this.#ended;
   }
 
-  /** Whether the request can be sent again without the caller seeing anything twice. */
-  get isEmpty(): boolean {
-    return !this.#relayed && !this.#open && this.#output.length === 0;
+  get hasWritten(): boolean {
+    return this.#open !== undefined || this.#output.length > 0;
   }
 
-  text(delta: string): void {
-    if (delta !== '') this.#append('message', delta);
+  /** `fields`, such as the provider's id, are for an item that this delta opens. */
+  text(delta: string, fields?: JsonObject): void {
+    if (delta !== '') this.#append('message', delta, fields);
   }
 
-  reasoning(delta: string): void {
-    if (delta !== '') this.#append('reasoning', delta);
+  reasoning(delta: string, fields?: JsonObject): void {
+    if (delta !== '') this.#append('reasoning', delta, fields);
+  }
+
+  /** Takes over an item whose events were relayed until its stream broke. */
+  adopt(type: OpenItem['type'], index: number, fields: JsonObject, text: string): void {
+    this.#open = new OpenItem(type, index, this.#emit, fields, text);
   }
 
   /** Closes the open reasoning item, or adds one with no text, to carry what the provider needs back. */
-  endReasoning(sealedState: string): void {
-    this.#ensureOpen('reasoning');
-    this.closeItem({ encrypted_content: sealedState });
+  endReasoning(fields: JsonObject): void {
+    this.#ensureOpen('reasoning', { id: fields.id });
+    this.closeItem(fields);
   }
 
   /** Writes an item that is whole already, such as a tool call. */
@@ -63,12 +68,6 @@ export class ResponseWriter {
     this.#emit('response.output_item.done', { output_index, item });
   }
 
-  /** Closes the open item, and gives all that were written. Relayed ones are not among them. */
-  items(): readonly Item[] {
-    this.closeItem();
-    return this.#output;
-  }
-
   closeItem(fields?: JsonObject): void {
     if (this.#open) this.#output.push(this.#open.close(fields) as Item);
     this.#open = undefined;
@@ -77,7 +76,6 @@ export class ResponseWriter {
   /** Passes on an event of a provider that speaks Responses itself. */
   relay(type: string, data: string): void {
     this.#started = true;
-    this.#relayed ||= type !== 'response.created' && type !== 'response.in_progress';
     this.#sink.send(type, data);
   }
 
@@ -86,7 +84,7 @@ export class ResponseWriter {
     if (!this.#ended) this.#emit('keepalive', {});
   }
 
-  complete({ input, cached, output, reasoning }: Usage): void {
+  complete({ input, cached, output, reasoning }: Usage, fields?: JsonObject): void {
     this.closeItem();
     const usage = {
       input_tokens: input,
@@ -95,11 +93,20 @@ export class ResponseWriter {
       output_tokens_details: { reasoning_tokens: reasoning },
       total_tokens: input + output,
     };
-    this.#emit('response.completed', this.#snapshot('completed', { usage }));
+    this.#emit('response.completed', this.#snapshot('completed', { usage, ...fields }));
     this.end();
   }
 
-  fail({ code, message }: Failure): void {
+  /**
+   * Has Codex compact the chat and then ask again, in the same turn. It compacts by the total of the last response, and
+   * adds only input and output to what the chat has used.
+   */
+  askToCompact(window: number): void {
+    const usage = { input_tokens: 0, output_tokens: 0, total_tokens: window };
+    this.complete(NO_USAGE, { usage, end_turn: false });
+  }
+
+  fail({ code, message }: { code: string; message: string }): void {
     // Text that the user has seen stays in the history.
     this.closeItem();
     this.#emit('response.failed', this.#snapshot('failed', { error: { code, message } }));
@@ -111,15 +118,15 @@ export class ResponseWriter {
     this.#sink.end();
   }
 
-  #append(type: OpenItem['type'], delta: string): void {
-    const item = this.#ensureOpen(type);
+  #append(type: OpenItem['type'], delta: string, fields: JsonObject | undefined): void {
+    const item = this.#ensureOpen(type, fields);
     this.#sink.send(item.deltaType, item.append(delta, this.#sequence++));
   }
 
-  #ensureOpen(type: OpenItem['type']): OpenItem {
+  #ensureOpen(type: OpenItem['type'], fields: JsonObject | undefined): OpenItem {
     if (this.#open?.type !== type) {
       this.closeItem();
-      this.#open = new OpenItem(type, this.#output.length, this.#emit);
+      this.#open = new OpenItem(type, this.#output.length, this.#emit, fields);
     }
     return this.#open;
   }

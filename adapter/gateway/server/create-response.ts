@@ -2,9 +2,12 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { routeModel } from '../../catalog/route-model.js';
 import { errorMessage } from '../../errors/error-message.js';
 import { Passages } from '../history/passages.js';
+import { callerOf } from '../responses/caller.js';
 import { EventStream, WholeResponse } from '../responses/event-stream.js';
 import { Failure } from '../responses/failure.js';
-import { ResponseWriter } from '../responses/response-writer.js';
+import { NO_USAGE, ResponseWriter } from '../responses/response-writer.js';
+import { handOver, serveCompaction } from '../room/serve-compaction.js';
+import { serveStep } from '../room/serve-step.js';
 import { askProvider } from '../upstream/ask-provider.js';
 import type { GatewayContext } from './handle-request.js';
 import { HttpError } from './http-error.js';
@@ -13,6 +16,9 @@ import { readBody } from './read-body.js';
 
 /** Well inside the engine's idle limit of five minutes. */
 const keepAliveMs = 15_000;
+
+/** Only Codex says what a request is for, and only Codex can be made to compact. */
+const SERVE = { turn: serveStep, compaction: serveCompaction, other: askProvider };
 
 /**
  * `POST /v1/responses`. To Codex, every failure is a `response.failed` event: given an error status, the engine would
@@ -25,22 +31,28 @@ export async function createResponse(
 ): Promise<void> {
   const { host } = context;
   const { headers } = incoming;
-  const body = await readBody(incoming);
+  const caller = callerOf(headers);
+  const { body, lacksImages } = await readBody(incoming, caller.purpose !== 'other');
   const passages = new Passages(body);
   const request = parseRequest(body, passages.outline);
+  const original = (): typeof request => parseRequest(body, body);
   const sink = request.stream ? new EventStream(reply) : new WholeResponse(reply);
   const writer = new ResponseWriter(sink, request.model);
   const timer = setInterval(() => writer.keepAlive(), keepAliveMs);
   try {
     const config = await host.config();
     const route = await routeModel(config, request.model, host);
+    if (route.kind === 'unknown' && caller.isLeavingModel) return handOver({ original, writer });
     if (route.kind === 'unknown') throw new HttpError(404, 'model_not_found', route.message);
-    if (route.kind === 'route')
-      return await askProvider(context, { ...route, config, request, passages, headers, writer, reply, sink });
+    if (route.kind === 'route') {
+      const memory = context.memories.of(caller, request.model);
+      const asked = { ...route, config, request, passages, headers, caller, memory, writer, reply, sink };
+      return void (await SERVE[caller.purpose](context, { ...asked, original, lacksImages }));
+    }
     writer.text(route.answer);
-    writer.complete({ input: 0, cached: 0, output: 0, reasoning: 0 });
+    writer.complete(NO_USAGE);
   } catch (error) {
-    if (error instanceof HttpError && !('x-codex-turn-metadata' in headers) && !reply.headersSent) throw error;
+    if (error instanceof HttpError && !caller.isCodex && !reply.headersSent) throw error;
     const failure = error instanceof Failure ? error : new Failure(errorMessage(error));
     host.log('response_failed', { model: request.model, code: failure.code });
     if (!writer.ended) writer.fail(failure);

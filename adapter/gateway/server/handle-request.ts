@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { errorMessage } from '../../errors/error-message.js';
 import type { ClientToolsOf } from '../client-tools/restore-client-tools.js';
 import type { GatewayHost } from '../gateway-host.js';
+import type { ChatMemories } from '../upstream/chat-memory.js';
 import type { KnownQuirks } from '../upstream/known-quirks.js';
 import type { ProviderClient } from '../upstream/provider-client.js';
 import { refuseWebPages } from './check-access.js';
@@ -14,6 +15,7 @@ export interface GatewayContext {
   requireToken: (request: IncomingMessage) => Promise<void>;
   client: ProviderClient;
   knownQuirks: KnownQuirks;
+  memories: ChatMemories;
   /** The hosted tools that were last kept from each provider. */
   droppedTools: Map<string, string>;
   clientToolsOf: ClientToolsOf;

@@ -7,7 +7,7 @@ import { callableTools, isCallable, mergeTools, toolLists } from './tool-list.js
  */
 export function bridgeSearch(request: ResponsesRequest, mode: 'off' | 'bridge'): string | undefined {
   const lists = toolLists(request);
-  const name = unusedName(lists.flat());
+  const name = searchToolName(lists.flat());
   const found = request.input
     .filter((item) => item.type === 'tool_search_output')
     .flatMap((item) => item.tools as Tool[]);
@@ -30,8 +30,8 @@ export function bridgeSearch(request: ResponsesRequest, mode: 'off' | 'bridge'):
   return offered ? name : undefined;
 }
 
-// Not `tool_search`, which some providers reserve.
-function unusedName(tools: Tool[]): string {
+/** Not `tool_search`, which some providers reserve. */
+export function searchToolName(tools: Tool[]): string {
   let name = 'search_tools';
   while (callableTools(tools).some(({ tool }) => tool.name === name)) name += '_';
   return name;
@@ -42,13 +42,15 @@ function asFunctionItem(item: Item, name: string): Item {
     return { type: 'function_call', call_id: item.call_id ?? '', name, arguments: JSON.stringify(item.arguments) };
   }
   if (item.type === 'tool_search_output') {
-    const names = callableTools(item.tools as Tool[]).map(({ tool, namespace }) =>
-      namespace ? `${tool.name} (in ${namespace.name})` : tool.name,
-    );
-    const output = names.length > 0 ? `These tools can now be called: ${names.join(', ')}.` : 'No tool matched.';
+    const output = describeFinds(callableTools(item.tools as Tool[]));
     return { type: 'function_call_output', call_id: item.call_id ?? '', output };
   }
   return item;
+}
+
+export function describeFinds(finds: ReturnType<typeof callableTools>): string {
+  const names = finds.map(({ tool, namespace }) => (namespace ? `${tool.name} (in ${namespace.name})` : tool.name));
+  return names.length > 0 ? `These tools can now be called: ${names.join(', ')}.` : 'No tool matched.';
 }
 
 function loaded(tool: Tool): Tool {

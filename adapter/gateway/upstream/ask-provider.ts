@@ -1,82 +1,185 @@
+import { once } from 'node:events';
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
-import { setTimeout } from 'node:timers/promises';
 import type { Config } from '../../config/config-schema.js';
 import { observeUsage, type UsageObserver } from '../../usage/observe-usage.js';
-import { cleanHistory } from '../history/clean-history.js';
+import { cleanHistory, userText } from '../history/clean-history.js';
+import { issuerOf } from '../history/seal.js';
+import { estimatedTokens, type Shown, startsOver } from '../providers/answer.js';
+import { earlierCut } from '../providers/cut-prompt.js';
 import type { Exchange } from '../providers/protocol.js';
 import { protocols } from '../providers/protocols.js';
+import { knowsCodex } from '../providers/responses/knows-codex.js';
 import type { EventSink } from '../responses/event-stream.js';
+import type { Failure } from '../responses/failure.js';
+import type { Item } from '../responses/request.js';
+import { NO_USAGE } from '../responses/response-writer.js';
 import type { GatewayContext } from '../server/handle-request.js';
 import { prepareTools } from '../tools/prepare-tools.js';
 import { toolLists } from '../tools/tool-list.js';
 import { ToolMap } from '../tools/tool-map.js';
 import { type Account, accountAt } from './account.js';
-import { statusFailure } from './provider-failure.js';
+import type { ChatMemory, Wait } from './chat-memory.js';
+import { revealedQuirk, suspectedQuirk } from './known-quirks.js';
+import { Patience } from './patience.js';
+import { providerFailure } from './provider-failure.js';
 import { providerRequest } from './provider-request.js';
-import { revealedQuirk } from './revealed-quirk.js';
-import { retryDelayMs } from './retry-delay.js';
+import { numbersIn } from './read-refusal.js';
 import { streamAnswer } from './stream-answer.js';
-import { withoutHeaders } from './without-headers.js';
 
-export interface Asked extends Pick<Exchange, 'request' | 'passages' | 'headers' | 'provider' | 'model' | 'writer'> {
+type Known = 'request' | 'passages' | 'headers' | 'caller' | 'provider' | 'model' | 'writer';
+
+export interface Asked extends Pick<Exchange, Known> {
   config: Config;
+  memory: ChatMemory;
   reply: ServerResponse;
   sink: EventSink;
 }
 
-/** The engine would take these for news of its own account, its own catalog, or a change of model. */
-const misleading = /^(set-cookie|(x-)?openai-model|x-models-etag|x-.*-(primary|secondary|credits)-.*)$/;
+/** These describe one connection. The engine would take the rest for news of its own account, catalog or model. */
+const NOT_PASSED_ON =
+  /^(connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|content-(length|encoding)|set-cookie|(x-)?openai-model|x-models-etag|x-.*-(primary|secondary|credits)-.*)$/;
 
-/** Has the provider answer a request, and asks again for as long as that can help and the caller has seen nothing. */
-export async function askProvider(context: GatewayContext, asked: Asked): Promise<void> {
+const EMPTY_ANSWERS = 3;
+const NOTICE = { afterMs: 1000, everyMs: 15_000 };
+
+const GO_ON =
+  'Your last message was cut off by a network fault. Go on from exactly where it stopped, and repeat nothing.';
+const ANSWER_AGAIN =
+  'Your last answer or tool call did not arrive. Call only the tools that are declared, by their exact names and with ' +
+  'valid arguments, or answer in words.';
+
+/**
+ * Has the provider answer a request, and asks again for as long as that can help. Gives the text of the answer, or
+ * nothing if the caller has left or is to send the request again. The request is edited in place.
+ */
+export async function askProvider(context: GatewayContext, asked: Asked): Promise<string | undefined> {
   const { host, client, knownQuirks } = context;
-  const { config, provider, model, reply, sink } = asked;
+  const { config, provider, model, caller, writer, reply, sink } = asked;
+  const { turn } = asked.memory;
   let account = await accountAt(provider, host);
   const usage = (): UsageObserver => observeUsage({ config, provider, identity: account.identity, log: host.log });
-  const quirks = knownQuirks.of(provider, model);
-  const exchange: Exchange = {
+  const wait = turn.wait ?? newWait(asked);
+  turn.wait = undefined;
+  const quirks = knownQuirks.of(provider, model, turn);
+  const shown: Shown = { text: wait.text };
+  const issuer = knowsCodex(provider) ? account.issuer : issuerOf(account.issuer, model.upstream);
+  const first: Exchange = {
     ...asked,
-    tools: await prepare(context, asked, account.issuer),
-    issuer: account.issuer,
-    quirks,
+    tools: await prepare(context, asked, issuer),
+    ...{ issuer, quirks, shown },
     onRateLimits: (event) => usage().event(event),
   };
-  const onHeaders = (status: number, headers: IncomingHttpHeaders): void => {
-    usage().reply(status, headers);
-    if (status < 300 && protocols[provider.type].forwards) sink.setHeaders(withoutHeaders(headers, misleading));
+  let status = 0;
+  const onHeaders = (given: number, headers: IncomingHttpHeaders): void => {
+    usage().reply((status = given), headers);
+    if (status >= 300 || !protocols[provider.type].forwards) return;
+    sink.setHeaders(Object.fromEntries(Object.entries(headers).filter(([name]) => !NOT_PASSED_ON.test(name))));
   };
 
-  for (let retries = 0; !reply.destroyed;) {
-    const request = providerRequest(exchange, account);
-    const refusal = await streamAnswer(client, { exchange, request, reply, onHeaders }).catch((error: Error) => {
-      throw withoutSecret(error, account);
+  for (let emptyAnswers = 0; await isStillWanted(reply, wait.until); status = 0) {
+    const exchange = withFollowUp(first, wait.text, emptyAnswers > 0);
+    const failure = await streamAnswer(client, {
+      exchange,
+      request: providerRequest(exchange, account),
+      reply,
+      onHeaders,
     });
-    if (!refusal) return knownQuirks.remember(provider, model, quirks);
+    if (!failure) break;
+    if (account.secret) failure.message = failure.message.replaceAll(account.secret, '[key]');
 
-    const failure = withoutSecret(refusal.failure ?? statusFailure(provider, refusal.status, refusal.body), account);
-    if (failure.code === 'context_length_exceeded') throw failure;
-    const quirk = revealedQuirk(exchange, refusal);
-    const delay = retryDelayMs(refusal, retries);
-    if (refusal.status === 401 && account.renew) {
+    const quirk = quirkFor(exchange, failure);
+    const pause = wait.patience.pauseMs(failure);
+    if (shown.hasCall) {
+      if (pause === undefined) throw failure;
+      // The engine runs the calls that it has, and then asks for the rest by itself.
+      writer.complete(NO_USAGE, { usage: undefined });
+      return undefined;
+    } else if (status === 401 && account.renew) {
       account = await account.renew();
     } else if (quirk) {
-      quirks.add(quirk);
-      host.log('quirk_found', { provider: provider.id, model: model.upstream, quirk: quirk.name });
-    } else if (delay !== undefined) {
-      retries++;
-      await setTimeout(delay, undefined, { ref: false });
-    } else throw failure;
+      quirks.set(...quirk);
+      host.log('quirk_found', { provider: provider.id, model: model.upstream, quirk: quirk[0].name });
+    } else if (pause !== undefined) {
+      wait.until = Date.now() + pause;
+      if (pause < NOTICE.afterMs || !isNoticeDue(wait, caller.retries)) continue;
+      turn.wait = {
+        ...wait,
+        notices: wait.notices + 1,
+        lastNotice: Date.now(),
+        text: startsOver(exchange) ? '' : shown.text,
+      };
+      writer.fail(noticeOf(failure, pause));
+      return undefined;
+    } else if (failure.kind !== 'empty' || ++emptyAnswers === EMPTY_ANSWERS) {
+      // A shorter form of the request may follow, for which the engine has no new retries.
+      if (failure.kind === 'overflow') turn.wait = wait;
+      throw failure;
+    }
   }
+  if (!writer.ended) return undefined;
+  knownQuirks.remember(first, turn);
+  turn.isCompacting = false;
+  return shown.text;
 }
 
-function withoutSecret<Told extends Error>(error: Told, { secret }: Account): Told {
-  if (secret) error.message = error.message.replaceAll(secret, '[key]');
-  return error;
+function newWait({ caller }: Asked): Wait {
+  const patience = new Patience(caller.isCodex && !caller.isLeavingModel ? 'full' : 'brief');
+  return { patience, until: 0, notices: 0, lastNotice: 0, text: '' };
+}
+
+/** Waits for a moment to come, or for the caller to leave. */
+async function isStillWanted(reply: ServerResponse, until: number): Promise<boolean> {
+  const pause = until - Date.now();
+  if (pause > 0 && !reply.destroyed) await once(reply, 'close', { signal: AbortSignal.timeout(pause) }).catch(() => {});
+  return !reply.destroyed;
+}
+
+/** The engine's last retry is left to it, for a fault between it and the gateway. */
+function isNoticeDue({ notices, lastNotice }: Wait, retries: number): boolean {
+  return notices < retries - 1 && Date.now() - lastNotice >= NOTICE.everyMs;
+}
+
+/** Codex shows a failure with one of these codes to the user, and sends the request again. The wait then goes on. */
+function noticeOf({ kind, message }: Failure, pauseMs: number): { code: string; message: string } {
+  const code = kind === 'limit' ? 'rate_limit_exceeded' : 'server_error';
+  return { code, message: `${message}\nLockstep keeps trying. The next attempt is in ${Math.ceil(pauseMs / 1000)} s.` };
+}
+
+/** The request for a later attempt. `inHistory` is the part of the shown text that the engine has sent back by itself. */
+function withFollowUp(exchange: Exchange, inHistory: string, wasEmpty: boolean): Exchange {
+  const { request, shown } = exchange;
+  const goesOn = shown.text !== '' && !startsOver(exchange);
+  if (!goesOn && !wasEmpty) return exchange;
+  const text = goesOn ? shown.text.slice(inHistory.length) : '';
+  const said: Item[] = text ? [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] }] : [];
+  const input = [...request.input, ...said, userText(wasEmpty ? ANSWER_AGAIN : GO_ON)];
+  // Its count of tokens says nothing of the chat's next request.
+  return { ...exchange, request: { ...request, input }, memory: {} };
+}
+
+/** A refusal that reveals no quirk is taken for an overflow if the sizes fit one, and `failure` is changed to say so. */
+function quirkFor(exchange: Exchange, failure: Failure): ReturnType<typeof revealedQuirk> {
+  if (failure.kind !== 'request' && failure.kind !== 'overflow') return undefined;
+  const revealed = revealedQuirk(exchange, failure);
+  if (revealed || failure.kind === 'overflow') return revealed;
+
+  const tokens = estimatedTokens(exchange);
+  const [largest = 0, next = 0] = numbersIn(failure.complaint).sort((a, b) => b - a);
+  const quotesSizes = next >= 2000 && largest > tokens / 2 && largest < tokens * 5;
+  const isNearlyFull = tokens > 0.75 * (exchange.model.contextWindow ?? 128_000);
+  const suspected = quotesSizes ? undefined : suspectedQuirk(exchange);
+  if (quotesSizes || (isNearlyFull && !suspected)) failure.kind = 'overflow';
+  return suspected;
 }
 
 /** Edits the request's tools and history for its provider. */
 async function prepare(context: GatewayContext, asked: Asked, issuer: string): Promise<Exchange['tools']> {
   const { request, provider } = asked;
+  const cutAt = earlierCut(request.input, issuer);
+  if (cutAt !== undefined) {
+    const failure = providerFailure(provider, `cuts this chat's prompt at about ${cutAt} tokens.`, 'overflow');
+    throw Object.assign(failure, { window: cutAt });
+  }
   const { searchName, dropped } = await prepareTools(asked, context.clientToolsOf);
   // Codex declares them in every request, so only a change is worth a line in the log.
   if (dropped !== '' && context.droppedTools.get(provider.id) !== dropped) {

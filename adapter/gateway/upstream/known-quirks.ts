@@ -1,21 +1,56 @@
 import type { Model, Provider } from '../../config/provider-schema.js';
 import { BoundedMap } from '../../state/bounded-map.js';
-import type { Quirk } from '../providers/quirk.js';
+import { protocols } from '../providers/protocols.js';
+import type { Exchange } from '../providers/protocol.js';
+import type { Quirk, Quirks } from '../providers/quirk.js';
+import type { Failure } from '../responses/failure.js';
+import type { TurnMemory } from './chat-memory.js';
+import { providerBody } from './provider-request.js';
 
 /** The quirks that have helped, by model, so that each costs one refused request in the life of a gateway. */
 export class KnownQuirks {
-  readonly #byModel = new BoundedMap<string, Quirk[]>(1024);
+  readonly #byModel = new BoundedMap<string, [Quirk, number][]>(1024);
 
-  of(provider: Provider, model: Model): Set<Quirk> {
-    return new Set(this.#byModel.get(keyOf(provider, model)));
+  of(provider: Provider, model: Model, turn: TurnMemory): Map<Quirk, number> {
+    return new Map([...(this.#byModel.get(keyOf(provider, model)) ?? []), ...turn.quirks]);
   }
 
-  remember(provider: Provider, model: Model, quirks: ReadonlySet<Quirk>): void {
-    const lasting = [...quirks].filter(({ passing }) => !passing);
+  /** Only a whole answer shows that they helped. */
+  remember({ provider, model, quirks }: Exchange, turn: TurnMemory): void {
+    const lasting = [...quirks].filter(([{ passing }]) => !passing);
     if (lasting.length > 0) this.#byModel.set(keyOf(provider, model), lasting);
+    turn.quirks = new Map([...quirks].filter(([{ passing }]) => passing));
   }
 }
 
 function keyOf({ type, baseUrl }: Provider, { upstream }: Model): string {
   return `${type} ${baseUrl} ${upstream}`;
+}
+
+/** The first quirk that a refusal shows, with the limit that it states, provided that it changes the request. */
+export function revealedQuirk(exchange: Exchange, failure: Failure): [Quirk, number] | undefined {
+  const candidates = protocols[exchange.provider.type].quirks.flatMap((quirk): [Quirk, number][] => {
+    const { sign, makesRoom = false } = quirk;
+    if (makesRoom !== (failure.kind === 'overflow')) return [];
+    const shown = sign instanceof RegExp ? sign.test(failure.complaint) : sign(failure.complaint, exchange);
+    return shown ? [[quirk, Number(shown)]] : [];
+  });
+  return firstThatHelps(exchange, candidates);
+}
+
+/** For a refusal that names nothing we know: the things in a history that could otherwise fail every later turn. */
+export function suspectedQuirk(exchange: Exchange): [Quirk, number] | undefined {
+  const suspects = protocols[exchange.provider.type].quirks.filter(({ suspect }) => suspect);
+  return firstThatHelps(
+    exchange,
+    suspects.map((quirk) => [quirk, 1]),
+  );
+}
+
+function firstThatHelps(exchange: Exchange, candidates: [Quirk, number][]): [Quirk, number] | undefined {
+  const refused = providerBody(exchange);
+  return candidates.find(([quirk, limit]) => {
+    const quirks: Quirks = new Map([...exchange.quirks, [quirk, limit]]);
+    return limit < (exchange.quirks.get(quirk) ?? Infinity) && providerBody({ ...exchange, quirks }) !== refused;
+  });
 }

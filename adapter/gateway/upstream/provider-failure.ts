@@ -1,70 +1,84 @@
 import type { Provider } from '../../config/provider-schema.js';
 import { errorCode } from '../../errors/error-code.js';
 import { errorMessage } from '../../errors/error-message.js';
-import { Failure } from '../responses/failure.js';
 import { tryParse } from '../../protocol/try-parse.js';
+import { Failure, type FailureKind } from '../responses/failure.js';
 import { isObject, parseObject } from '../responses/json-object.js';
 import type { JsonObject } from '../responses/request.js';
-import { isOverflow } from './is-overflow.js';
+import { readRefusal, type Refusal } from './read-refusal.js';
 
 const maxMessageLength = 2000;
 
 /** A reply with a status other than success. */
-export function statusFailure(provider: Provider, status: number, body: string): Failure {
+export function statusFailure(provider: Provider, refusal: Refusal & { status: number }): Failure {
+  const { status, body } = refusal;
   const words = wordsOf(tryParse(body)) ?? body.trim();
   const message = `answered ${status}${words && `: ${words.slice(0, maxMessageLength)}`}`;
-  return providerFailure(provider, message + adviceFor(provider, status), status !== 429 && isOverflow(body));
+  const error = status === 200 ? parseObject(body)?.error : undefined;
+  if (error) return streamFailure(provider, { error });
+  return Object.assign(providerFailure(provider, message + adviceFor(provider, status)), readRefusal(refusal));
 }
 
-/** An error event inside a stream. */
+/** An error event inside a stream. OpenRouter and vLLM give the status that they would have sent as its code. */
 export function streamFailure(provider: Provider, event: unknown): Failure {
-  const text = JSON.stringify((isObject(event) ? event.error : undefined) ?? event ?? null);
-  const words = wordsOf(event) ?? text;
-  const failure = providerFailure(provider, `failed: ${words.slice(0, maxMessageLength)}`, isOverflow(text));
-  return Object.assign(failure, { transient: /overloaded|rate_limit_exceeded/.test(text) });
+  const error = (isObject(event) ? event.error : undefined) ?? event ?? null;
+  const body = JSON.stringify(error);
+  const code = isObject(error) ? Number(error.code ?? error.status) : NaN;
+  const status = code >= 400 && code < 600 ? code : undefined;
+  const failure = providerFailure(provider, `failed: ${(wordsOf(event) ?? body).slice(0, maxMessageLength)}`);
+  return Object.assign(failure, readRefusal({ status, headers: {}, body }));
 }
 
-/** The data of an event. Skipping one that is not JSON could drop a piece of a call, so it ends the response. */
+/** Some servers put an empty `error` into every event. */
+export function isError(error: unknown): boolean {
+  return isObject(error) ? Object.values(error).some(Boolean) : Boolean(error);
+}
+
+/** The data of an event. One such as `null` or `ping` carries nothing, but a broken object could be a piece of a call. */
 export function parseEvent(provider: Provider, data: string): JsonObject {
-  const event = data === '' || data === '[DONE]' ? {} : parseObject(data);
-  if (!event) throw providerFailure(provider, `sent an event that is not JSON: ${data.slice(0, 200)}`);
-  return event;
+  const event = parseObject(data);
+  if (event || !data.trimStart().startsWith('{')) return event ?? {};
+  throw providerFailure(provider, `sent an event that is not JSON: ${data.slice(0, 200)}`, 'broken');
 }
 
 /** An event that is JSON, but not of the form that the provider's type promises. */
 export function unreadableFailure(provider: Provider, error: unknown): Failure {
-  return providerFailure(provider, `sent an event that cannot be read (${errorMessage(error)}). Check its "type".`);
+  const predicate = `sent an event that cannot be read (${errorMessage(error)}). Check its "type".`;
+  return providerFailure(provider, predicate, 'broken');
 }
 
+const NO_NETWORK = /^(ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ENETDOWN|ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/;
+const NO_SERVER = /^(ECONNREFUSED|ECONNRESET|EPIPE|UND_ERR_SOCKET)$/;
+
 export function connectionFailure(provider: Provider, error: Error, answered: boolean): Failure {
-  const code = errorCode(error);
+  const code = errorCode(error) ?? '';
   if (code === 'UND_ERR_HEADERS_TIMEOUT' || code === 'UND_ERR_BODY_TIMEOUT') {
-    return providerFailure(provider, 'sent nothing for too long. Try again, or raise its "idleTimeoutSeconds".');
+    const predicate = 'sent nothing for too long. Try again, or raise its "idleTimeoutSeconds".';
+    return providerFailure(provider, predicate, 'broken');
   }
   if (answered) return cutOffFailure(provider);
   const { origin } = new URL(provider.baseUrl);
-  const cause = error.message || code;
-  const advice = 'Check its "baseUrl" and that it is up.';
-  const failure = providerFailure(provider, `cannot be reached at ${origin} (${cause}). ${advice}`);
-  // The provider may have closed an idle connection just as it was used again.
-  return Object.assign(failure, { transient: ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'].includes(code ?? '') });
+  const predicate = `cannot be reached at ${origin} (${error.message || code}). Check its "baseUrl" and that it is up.`;
+  const kind = NO_NETWORK.test(code) ? 'offline' : NO_SERVER.test(code) ? 'unreachable' : 'broken';
+  return providerFailure(provider, predicate, kind);
 }
 
 export function cutOffFailure(provider: Provider): Failure {
-  return providerFailure(provider, 'closed the stream before the answer was complete. Try again.');
+  return providerFailure(provider, 'closed the stream before the answer was complete. Try again.', 'broken');
 }
 
 export function outputLimitFailure(provider: Provider, reason = 'max_output_tokens'): Failure {
-  const advice = reason.includes('filter') ? '' : ' Ask it to go on, or raise the model\'s "maxOutputTokens".';
-  return providerFailure(provider, `stopped the answer early (${reason}).${advice}`);
+  const predicate = `stopped the answer early (${reason}).`;
+  if (reason.includes('filter')) return providerFailure(provider, predicate);
+  return providerFailure(provider, `${predicate} Ask it to go on, or raise the model's "maxOutputTokens".`, 'long');
 }
 
 export function overflowFailure(provider: Provider): Failure {
-  return providerFailure(provider, 'ran out of context.', true);
+  return providerFailure(provider, 'ran out of context.', 'overflow');
 }
 
-export function providerFailure({ id }: Provider, predicate: string, overflowed = false): Failure {
-  return new Failure(`Provider "${id}" ${predicate}`, overflowed ? 'context_length_exceeded' : 'invalid_prompt');
+export function providerFailure({ id }: Provider, predicate: string, kind?: FailureKind): Failure {
+  return new Failure(`Provider "${id}" ${predicate}`, kind);
 }
 
 function adviceFor({ type, apiKeyFile, apiKeyEnv }: Provider, status: number): string {

@@ -1,5 +1,6 @@
 import type { Exchange } from '../providers/protocol.js';
 import { protocols } from '../providers/protocols.js';
+import { mended } from '../providers/quirk.js';
 import type { Account } from './account.js';
 import { endpointUrl } from './endpoint-url.js';
 import type { ProviderRequest } from './provider-client.js';
@@ -21,7 +22,5 @@ export function providerRequest(exchange: Exchange, account: Account): ProviderR
 }
 
 export function providerBody(exchange: Exchange): string {
-  const { provider, request, quirks } = exchange;
-  const input = [...quirks].reduce((items, { mend }) => mend?.(items, request) ?? items, request.input);
-  return JSON.stringify(protocols[provider.type].body({ ...exchange, request: { ...request, input } }));
+  return JSON.stringify(protocols[exchange.provider.type].body(mended(exchange)));
 }

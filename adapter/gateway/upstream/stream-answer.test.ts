@@ -3,6 +3,8 @@ import { EventEmitter } from 'node:events';
 import fc from 'fast-check';
 import t from 'tap';
 import { dialects } from '../../../harness/upstream/dialects/dialects.js';
+import { Passages } from '../history/passages.js';
+import { callerOf } from '../responses/caller.js';
 import { Failure } from '../responses/failure.js';
 import { ResponseWriter } from '../responses/response-writer.js';
 import { ping } from '../testing/items.js';
@@ -30,19 +32,22 @@ const eventsOf = (type, { thought, deltas, inputs }) =>
   );
 
 /** What the caller gets for a provider's stream that arrives in exactly these chunks. */
-async function translate(type, chunks) {
+async function translate({ type, toolFormat }, chunks) {
   const events = [];
   const stable = (data) => data.replace(/_[\da-f]{32}"/g, '"').replace(/"created_at":\d+/, '"created_at":0');
   const writer = new ResponseWriter({ send: (_, data) => events.push(JSON.parse(stable(data))), end() {} }, 'm');
   const tools = new ToolMap([ping]);
   const exchange = {
-    provider: { id: 'p', type, baseUrl: 'http://127.0.0.1/v1' },
+    provider: { id: 'p', type, toolFormat, baseUrl: 'http://127.0.0.1/v1' },
     model: {},
     request: { input: [] },
-    passages: { textBytes: 0 },
+    passages: new Passages(Buffer.from('{}')),
+    caller: callerOf({}),
+    memory: {},
+    shown: { text: '' },
     tools: () => tools,
     issuer: 'i',
-    quirks: new Set(),
+    quirks: new Map(),
     writer,
   };
   const post = (_, handler) => {
@@ -52,25 +57,24 @@ async function translate(type, chunks) {
     for (const chunk of chunks) if (!aborted) handler.onResponseData(undefined, Buffer.from(chunk));
     if (!aborted) handler.onResponseEnd();
   };
-  const failure = await streamAnswer({ post }, { exchange, reply: new EventEmitter(), onHeaders() {} }).then(
-    (refusal) => refusal?.failure ?? refusal,
-    (error) => error,
-  );
+  const failure = await streamAnswer({ post }, { exchange, reply: new EventEmitter(), onHeaders() {} });
   const items = events.filter((event) => event.type === 'response.output_item.done').map(({ item }) => item);
   const calls = items.filter((item) => item?.type === 'function_call').map((item) => item.arguments);
   return { events, calls, failure, ended: writer.ended };
 }
 
-for (const type of keyedTypes) {
-  t.test(`${type}: any chunking and any line ending give the same events, which hold the whole answer`, async (t) => {
+for (const provider of [...keyedTypes.map((type) => ({ type })), { type: 'responses', toolFormat: 'native' }]) {
+  const { type } = provider;
+  const name = Object.values(provider).join(', ');
+  t.test(`${name}: any chunking and any line ending give the same events, which hold the whole answer`, async (t) => {
     const cuts = fc.array(fc.nat(), { maxLength: 60 });
     const property = fc.asyncProperty(replies, cuts, fc.constantFrom('\n', '\r\n'), async (reply, cuts, newline) => {
       const stream = eventsOf(type, reply).join('');
       const bytes = Buffer.from(stream.replaceAll('\n', newline));
       const ends = [...cuts.map((cut) => cut % bytes.length).sort((a, b) => a - b), bytes.length];
-      const whole = await translate(type, [stream]);
+      const whole = await translate(provider, [stream]);
       const pieces = await translate(
-        type,
+        provider,
         ends.map((end, index) => bytes.subarray(ends[index - 1], end)),
       );
       deepStrictEqual(pieces, whole);
@@ -85,19 +89,19 @@ for (const type of keyedTypes) {
     await t.resolves(fc.assert(property, settings));
   });
 
-  t.test(`${type}: a stream cut at any byte is a failure or the whole answer, and never half a call`, async (t) => {
+  t.test(`${name}: a stream cut at any byte is a failure or the whole answer, and never half a call`, async (t) => {
     const stream = eventsOf(type, { thought: 'r', deltas: ['B'], inputs: [{ text: 'a long argument' }] }).join('');
-    const whole = await translate(type, [stream]);
+    const whole = await translate(provider, [stream]);
     const outcomes = new Set();
     for (let length = 0; length <= stream.length; length++) {
-      const { calls, failure, ended } = await translate(type, [stream.slice(0, length)]);
+      const { calls, failure, ended } = await translate(provider, [stream.slice(0, length)]);
       outcomes.add(ended ? 'whole' : failure.constructor.name);
       if (ended || calls.length > 0) deepStrictEqual(calls, whole.calls);
     }
     t.same([...outcomes], ['Failure', 'whole']);
   });
 
-  t.test(`${type}: a stream with any value in any place ends, or fails naming the provider`, async (t) => {
+  t.test(`${name}: a stream with any value in any place ends, or fails naming the provider`, async (t) => {
     const change = fc.record({ event: fc.nat(), field: fc.nat(), value: fc.jsonValue({ maxDepth: 2 }) });
     const property = fc.asyncProperty(
       replies,
@@ -110,7 +114,7 @@ for (const type of keyedTypes) {
             return JSON.stringify(JSON.parse(data), (_, item) => (left-- === 0 ? value : item));
           });
         }
-        const { failure, ended } = await translate(type, events);
+        const { failure, ended } = await translate(provider, events);
         return ended
           ? failure === undefined
           : failure instanceof Failure && failure.message.startsWith('Provider "p" ');
@@ -122,6 +126,7 @@ for (const type of keyedTypes) {
 
 t.test('a caller that does not read holds the provider back', async (t) => {
   const steps = [];
+  const exchange = { provider: { type: 'codex' }, writer: { keepAlive() {} }, quirks: new Map(), shown: { text: '' } };
   const reply = Object.assign(new EventEmitter(), { writableNeedDrain: true });
   const post = (_, handler) => {
     handler.onRequestStart({ pause: () => steps.push('pause'), resume: () => steps.push('resume') });
@@ -130,6 +135,6 @@ t.test('a caller that does not read holds the provider back', async (t) => {
     reply.destroyed = true;
     handler.onResponseError(undefined, new Error('The caller left.'));
   };
-  await streamAnswer({ post }, { exchange: { provider: { type: 'responses' }, writer: { keepAlive() {} } }, reply });
+  await streamAnswer({ post }, { exchange, reply });
   t.same(steps, ['pause', 'resume']);
 });

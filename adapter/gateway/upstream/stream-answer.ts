@@ -4,10 +4,16 @@ import { createParser } from 'eventsource-parser';
 import type { Dispatcher } from 'undici';
 import type { Exchange } from '../providers/protocol.js';
 import { protocols } from '../providers/protocols.js';
+import { mended } from '../providers/quirk.js';
 import { Failure } from '../responses/failure.js';
 import type { ProviderClient, ProviderRequest } from './provider-client.js';
-import { connectionFailure, cutOffFailure, providerFailure, unreadableFailure } from './provider-failure.js';
-import type { Refusal } from './retry-delay.js';
+import {
+  connectionFailure,
+  cutOffFailure,
+  providerFailure,
+  statusFailure,
+  unreadableFailure,
+} from './provider-failure.js';
 
 export interface Attempt {
   exchange: Exchange;
@@ -19,46 +25,58 @@ export interface Attempt {
 
 const maxErrorLength = 64 * 2 ** 10;
 const maxAnswerBytes = 256 * 2 ** 20;
+/** How long a reply may stay open after its last event, or after a status that refuses. */
+const lingerMs = 1000;
 
-/**
- * Sends a request once and feeds the answer to the reader. Resolves when the response has ended or the caller has left,
- * or with the refusal if the provider gave one before any of its answer. Rejects with a later `Failure`.
- */
-export function streamAnswer(client: ProviderClient, attempt: Attempt): Promise<Refusal | undefined> {
+/** Sends a request once and feeds the answer to the reader. Gives the failure, unless the response ended or the caller left. */
+export function streamAnswer(client: ProviderClient, attempt: Attempt): Promise<Failure | undefined> {
   const { exchange, request, reply, onHeaders } = attempt;
   const { writer, provider } = exchange;
-  const reader = protocols[provider.type].reader(exchange);
+  const protocol = protocols[provider.type];
+  const reader = protocol.reader(mended(exchange));
   const decoder = new StringDecoder();
-  const answer: Refusal = { status: 0, headers: {}, body: '' };
+  const head = { status: 0, headers: {} as IncomingHttpHeaders, body: '' };
   let controller: Dispatcher.DispatchController | undefined;
+  let linger: NodeJS.Timeout | undefined;
   let bytes = 0;
   let sawEvent = false;
+  let hasFailed = false;
 
   const onEvent = ({ data }: { data: string }): void => {
     sawEvent = true;
     if (!writer.ended) reader.read(data);
   };
-  const parser = protocols[provider.type].jsonLines
+  const parser = protocol.jsonLines
     ? lineParser(onEvent)
     : createParser({ onEvent, onComment: () => writer.keepAlive() });
   const resume = (): void => controller?.resume();
-  const cancel = (): void => {
-    // After a whole answer, let the provider's stream end by itself, so that its connection can be used again.
-    if (!writer.ended) controller?.abort(new Error('The caller left.'));
-  };
+  const hangUp = (): void => controller?.abort(new Error('The reply is of no more use.'));
+  // A stream that ends by itself leaves its connection to be used again.
+  const hangUpSoon = (): void => void (linger ??= setTimeout(hangUp, lingerMs).unref());
+  const cancel = (): void => (writer.ended ? undefined : hangUp());
 
-  return new Promise<Refusal | undefined>((resolve, reject) => {
-    const fail = (error: Error): void => {
-      if (error instanceof Failure && writer.isEmpty) resolve({ ...answer, body: error.message, failure: error });
-      else reject(error);
-    };
+  return new Promise<Failure | undefined>((resolve) => {
     const guard = (step: () => void): void => {
+      if (hasFailed) return;
       try {
         step();
+        if (writer.ended || reply.destroyed) resolve(undefined);
       } catch (error) {
-        fail(error instanceof Failure ? error : unreadableFailure(provider, error));
-        controller?.abort(error as Error);
+        hasFailed = true;
+        reader.abandon?.();
+        resolve(error instanceof Failure ? error : unreadableFailure(provider, error));
+        hangUp();
       }
+    };
+    const end = (error?: Error): void => {
+      clearTimeout(linger);
+      if (writer.ended || reply.destroyed) return;
+      if (head.status >= 300) throw statusFailure(provider, head);
+      // Some servers leave out the blank line after their last event.
+      if (!error) parser.feed('\n\n');
+      if (!error && !sawEvent && /^\s*[{[<]/.test(head.body)) throw statusFailure(provider, head);
+      if (!writer.ended) reader.end?.(error !== undefined);
+      if (!writer.ended) throw error ? connectionFailure(provider, error, head.status !== 0) : cutOffFailure(provider);
     };
 
     reply.on('drain', resume).on('close', cancel);
@@ -68,8 +86,9 @@ export function streamAnswer(client: ProviderClient, attempt: Attempt): Promise<
         if (reply.destroyed) cancel();
       },
       onResponseStart(_, status, headers) {
-        Object.assign(answer, { status, headers });
+        Object.assign(head, { status, headers });
         onHeaders(status, headers);
+        if (status >= 300) hangUpSoon();
       },
       onResponseData(_, chunk) {
         guard(() => {
@@ -77,26 +96,14 @@ export function streamAnswer(client: ProviderClient, attempt: Attempt): Promise<
           if (bytes > maxAnswerBytes)
             throw providerFailure(provider, `sent more than ${maxAnswerBytes / 2 ** 20} MiB.`);
           const text = decoder.write(chunk);
-          if (!sawEvent && answer.body.length < maxErrorLength) answer.body += text;
-          if (answer.status < 300) parser.feed(text);
-          if (writer.ended) resolve(undefined);
+          if (!sawEvent && head.body.length < maxErrorLength) head.body += text;
+          if (head.status < 300) parser.feed(text);
+          if (writer.ended) hangUpSoon();
           else if (reply.writableNeedDrain) controller?.pause();
         });
       },
-      onResponseEnd() {
-        guard(() => {
-          // Some servers leave out the blank line after their last event.
-          if (answer.status < 300) parser.feed('\n\n');
-          if (!sawEvent && (answer.status >= 300 || /^\s*[{[<]/.test(answer.body))) return resolve(answer);
-          if (!writer.ended) reader.end?.();
-          if (!writer.ended) throw cutOffFailure(provider);
-          resolve(undefined);
-        });
-      },
-      onResponseError(_, error) {
-        if (reply.destroyed) resolve(undefined);
-        else fail(connectionFailure(provider, error, answer.status !== 0));
-      },
+      onResponseEnd: () => guard(end),
+      onResponseError: (_, error) => guard(() => end(error)),
     });
   }).finally(() => reply.off('drain', resume).off('close', cancel));
 }

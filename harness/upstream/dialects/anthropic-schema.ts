@@ -80,7 +80,7 @@ export const messagesRequest = z.strictObject({
     .discriminatedUnion('type', [
       z.strictObject({ type: z.literal('adaptive'), display: z.enum(['summarized', 'omitted']).optional() }),
       z.strictObject({ type: z.literal('enabled'), budget_tokens: z.int().min(1024) }),
-      z.strictObject({ type: z.literal('disabled') }),
+      z.strictObject({ type: z.enum(['disabled', 'between_tools']) }),
     ])
     .optional(),
   output_config: z

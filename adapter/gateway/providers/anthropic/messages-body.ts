@@ -2,7 +2,14 @@ import type { BetaThinkingConfigParam } from '@anthropic-ai/sdk/resources/beta/m
 import type { MessageCreateParamsStreaming, OutputConfig, ToolChoice } from '@anthropic-ai/sdk/resources/messages';
 import type { Exchange } from '../protocol.js';
 import { type TranslatedRequest, translateRequest } from '../translated-request.js';
-import { boundThinking, shortAnswers, thinkingBudget, unsignedStep } from './quirks.js';
+import {
+  alwaysThinks,
+  boundThinking,
+  noThinkingSetting,
+  thinkingBudget,
+  thinksBetweenTools,
+  unsignedStep,
+} from './quirks.js';
 import { cacheMarker, toMessages } from './to-messages.js';
 
 type Body = Omit<MessageCreateParamsStreaming, 'thinking'> & { thinking?: BetaThinkingConfigParam };
@@ -11,6 +18,9 @@ type Effort = NonNullable<OutputConfig['effort']>;
 const budgets: Record<Effort, number> = { low: 2048, medium: 8192, high: 16_384, xhigh: 24_576, max: 31_999 };
 const nearestEffort: Record<string, Effort | undefined> = { minimal: 'low', ultra: 'max' };
 
+/** These think only when they are asked to. */
+const OLDER_CLAUDE = /claude-(\w+-)?[2-4]\b/;
+
 export function messagesBody(exchange: Exchange): Body {
   const { request, model, quirks } = exchange;
   const translated = translateRequest(exchange);
@@ -18,8 +28,7 @@ export function messagesBody(exchange: Exchange): Body {
   const body: Body = {
     model: model.upstream,
     stream: true,
-    // Anthropic requires a limit, and thinking counts toward it.
-    max_tokens: maxTokens ?? (quirks.has(shortAnswers) ? 8192 : 64_000),
+    max_tokens: maxTokens as number,
     messages: toMessages(turns),
   };
   if (system.length > 0) body.system = [{ type: 'text', text: system.join('\n\n'), cache_control: cacheMarker }];
@@ -33,26 +42,36 @@ export function messagesBody(exchange: Exchange): Body {
   }
   if (output) body.output_config = { format: { type: 'json_schema', schema: output.schema } };
 
-  // Thinking cannot be combined with a forced call, or with sampling settings.
+  const effort = quirks.has(unsignedStep) ? 'none' : translated.effort;
   const isForced = body.tool_choice?.type === 'any' || body.tool_choice?.type === 'tool';
-  const effort = isForced || quirks.has(unsignedStep) || translated.effort === 'none' ? undefined : translated.effort;
-  if (effort) addThinking(body, nearestEffort[effort] ?? (effort as Effort), exchange);
-  else Object.assign(body, { temperature: request.temperature, top_p: request.top_p });
-  // DeepSeek thinks unless it is told not to.
-  if (quirks.has(unsignedStep)) body.thinking = { type: 'disabled' };
+  // Newer models write their notes between calls as thinking, and send it empty unless asked for a summary.
+  const wantsNotes = request.reasoning?.summary && !OLDER_CLAUDE.test(model.upstream);
+  // Thinking cannot be combined with a forced call, or with sampling settings.
+  if (!isForced && !quirks.has(noThinkingSetting)) {
+    if (effort === 'none') stopThinking(body, exchange);
+    else if (effort || wantsNotes) addThinking(body, effort && (nearestEffort[effort] ?? effort), exchange);
+  }
+  if ((body.thinking?.type ?? 'disabled') === 'disabled') {
+    Object.assign(body, { temperature: request.temperature, top_p: request.top_p });
+  }
   return body;
 }
 
-function addThinking(body: Body, effort: Effort, { request, quirks }: Exchange): void {
+function stopThinking(body: Body, exchange: Exchange): void {
+  if (exchange.quirks.has(alwaysThinks)) addThinking(body, 'low', exchange);
+  else body.thinking = { type: exchange.quirks.has(thinksBetweenTools) ? 'between_tools' : 'disabled' };
+}
+
+function addThinking(body: Body, level: string | undefined, { request, quirks }: Exchange): void {
+  const effort = level as Effort | undefined;
   const binding = quirks.has(boundThinking) && { block_binding: { prefix_mismatch_behavior: 'drop_block' as const } };
   if (quirks.has(thinkingBudget)) {
-    const budget_tokens = Math.min(budgets[effort], Math.floor(body.max_tokens / 2));
+    const budget_tokens = effort ? Math.min(budgets[effort], Math.floor(body.max_tokens / 2)) : 0;
     if (budget_tokens >= 1024) body.thinking = { type: 'enabled', budget_tokens, ...binding };
     return;
   }
-  // Newer models show none of their thinking unless asked.
   body.thinking = { type: 'adaptive', display: request.reasoning?.summary ? 'summarized' : undefined, ...binding };
-  body.output_config = { ...body.output_config, effort };
+  if (effort) body.output_config = { ...body.output_config, effort };
 }
 
 function toolChoice(choice: TranslatedRequest['choice'], oneAtATime: boolean): ToolChoice {

@@ -5,18 +5,9 @@ import type {
   RawMessageStreamEvent,
   Usage as MessagesUsage,
 } from '@anthropic-ai/sdk/resources/messages';
-import { seal } from '../../history/seal.js';
 import type { Usage } from '../../responses/response-writer.js';
-import type { PlainCall } from '../../tools/tool-map.js';
-import {
-  outputLimitFailure,
-  overflowFailure,
-  parseEvent,
-  providerFailure,
-  streamFailure,
-} from '../../upstream/provider-failure.js';
-import { requireAnswer } from '../require-answer.js';
-import { writeCalls } from '../write-calls.js';
+import { overflowFailure, parseEvent, providerFailure, streamFailure } from '../../upstream/provider-failure.js';
+import { Answer, stoppedEarly } from '../answer.js';
 import type { Exchange, StreamReader } from '../protocol.js';
 import type { ThinkingState } from './to-messages.js';
 
@@ -26,14 +17,14 @@ type MessagesEvent = RawMessageStreamEvent | { type: 'ping' | 'error' };
 export class MessagesReader implements StreamReader {
   readonly #exchange: Exchange;
   readonly #usage: Partial<MessagesUsage> = {};
-  /** Held back, because only a later event tells whether the output limit cut the last one short. */
-  readonly #calls: PlainCall[] = [];
+  readonly #answer: Answer;
   #block: ContentBlock | undefined;
   #json = '';
   #stop: RawMessageDeltaEvent.Delta | undefined;
 
   constructor(exchange: Exchange) {
     this.#exchange = exchange;
+    this.#answer = new Answer(exchange);
   }
 
   read(data: string): void {
@@ -41,15 +32,15 @@ export class MessagesReader implements StreamReader {
     const event = parseEvent(provider, data) as MessagesEvent;
     switch (event.type) {
       case 'content_block_delta':
-        return this.#readDelta(event.delta);
+        return this.#readDelta(event.delta ?? {});
       case 'content_block_start':
         return this.#startBlock(event.content_block);
       case 'content_block_stop':
         return this.#endBlock();
       case 'message_start':
-        return this.#count(event.message.usage);
+        return this.#count(event.message?.usage);
       case 'message_delta':
-        this.#stop = event.delta;
+        this.#stop = { ...this.#stop, ...event.delta };
         return this.#count(event.usage);
       case 'message_stop':
         return this.#finish();
@@ -60,23 +51,24 @@ export class MessagesReader implements StreamReader {
     }
   }
 
-  end(): void {
-    if (this.#stop?.stop_reason) this.#finish();
+  end(wasDropped: boolean): void {
+    if (this.#stop?.stop_reason || (this.#stop && !this.#block && !wasDropped)) this.#finish();
   }
 
   #startBlock(block: ContentBlock): void {
     this.#endBlock();
     this.#block = block;
     // Blocks must go back to Anthropic in the order that they came.
-    if (block.type !== 'tool_use') writeCalls(this.#exchange, this.#calls.splice(0));
-    if (block.type === 'text') this.#exchange.writer.text(block.text ?? '');
-    if (block.type === 'thinking') this.#exchange.writer.reasoning(block.thinking ?? '');
+    if (block.type !== 'tool_use') this.#answer.releaseCalls();
+    if (block.type !== 'text') this.#answer.endText();
+    if (block.type === 'text') this.#answer.text(block.text ?? '');
+    if (block.type === 'thinking') this.#answer.reasoning(block.thinking ?? '');
   }
 
   #readDelta(delta: RawContentBlockDelta): void {
-    if (delta.type === 'text_delta') this.#exchange.writer.text(delta.text);
-    else if (delta.type === 'thinking_delta') this.#exchange.writer.reasoning(delta.thinking);
-    else if (delta.type === 'input_json_delta') this.#json += delta.partial_json;
+    if (delta.type === 'text_delta') this.#answer.text(delta.text ?? '');
+    else if (delta.type === 'thinking_delta') this.#answer.reasoning(delta.thinking ?? '');
+    else if (delta.type === 'input_json_delta') this.#json += delta.partial_json ?? '';
     else if (delta.type === 'signature_delta' && this.#block?.type === 'thinking') {
       this.#block.signature = delta.signature;
     }
@@ -85,7 +77,7 @@ export class MessagesReader implements StreamReader {
   #endBlock(): void {
     const block = this.#block;
     if (block?.type === 'tool_use') {
-      this.#calls.push({
+      this.#answer.call({
         call_id: block.id,
         name: block.name,
         arguments: this.#json || JSON.stringify(block.input ?? {}),
@@ -98,7 +90,7 @@ export class MessagesReader implements StreamReader {
   }
 
   #keep(state: ThinkingState): void {
-    this.#exchange.writer.endReasoning(seal(this.#exchange.issuer, JSON.stringify(state)));
+    this.#answer.endReasoning(JSON.stringify(state));
   }
 
   /** Later counts replace earlier ones. */
@@ -107,19 +99,17 @@ export class MessagesReader implements StreamReader {
   }
 
   #finish(): void {
-    const { provider, writer } = this.#exchange;
+    const { provider } = this.#exchange;
+    const usage = this.#countTokens();
     const reason = this.#stop?.stop_reason;
-    if (reason === 'max_tokens') throw outputLimitFailure(provider, reason);
+    if (reason === 'max_tokens') throw stoppedEarly(this.#exchange, reason, usage);
     if (reason === 'model_context_window_exceeded') throw overflowFailure(provider);
     if (reason === 'refusal' || reason === 'schema_enforcement_failed') {
       throw providerFailure(provider, `declined to answer (${this.#stop?.stop_details?.explanation ?? reason}).`);
     }
 
     this.#endBlock();
-    writeCalls(this.#exchange, this.#calls);
-    const usage = this.#countTokens();
-    requireAnswer(this.#exchange, writer.items(), usage);
-    writer.complete(usage);
+    this.#answer.finish(usage, reason === 'tool_use');
   }
 
   #countTokens(): Usage {

@@ -43,9 +43,52 @@ t.test(
 t.test('thinking follows the effort, and gives way to a forced call', async (t) => {
   const { ask } = await start(t, ok);
   t.same((await ask({ reasoning })).sent.thinking, { type: 'adaptive', display: 'summarized' });
-  t.notOk((await ask({ reasoning: { effort: 'none' } })).sent.thinking);
+  t.same((await ask({ reasoning: { effort: 'none' } })).sent.thinking, { type: 'disabled' });
   const { sent } = await ask({ reasoning, tools: [ping], tool_choice: { type: 'function', name: 'ping' } });
   t.same([sent.thinking, sent.tool_choice], [undefined, { type: 'tool', name: 'ping' }]);
+});
+
+// The refusals are those of Anthropic's pages "What's new" for Claude Sonnet 5.5 and Claude Opus 5.5.
+t.test('no effort is asked for in the way that each model takes', async (t) => {
+  const unsupported = '"thinking.type.disabled" is not supported for this model. Use';
+  for (const [words, expected] of [
+    [`${unsupported} "thinking.type.between_tools".`, { thinking: { type: 'between_tools' } }],
+    [
+      `${unsupported} "thinking.type.adaptive" and "output_config.effort" to control thinking behavior.`,
+      { thinking: { type: 'adaptive' }, output_config: { effort: 'low' } },
+    ],
+  ]) {
+    const { ask, requests } = await start(t, refusal(400, words), ok);
+    t.match((await ask({ reasoning: { effort: 'none' } })).sent, expected);
+    t.match((await ask({ reasoning: { effort: 'none' } })).sent, expected);
+    t.equal(requests.length, 3);
+  }
+});
+
+t.test('a model with no efforts is asked for its notes, unless that would make it start to think', async (t) => {
+  const thinkingOf = async (upstream, ...replies) => {
+    const { ask } = await startFixture(t, { type, model: { upstream }, replies: [...replies, ok] });
+    const answer = await ask({ reasoning: { summary: 'auto' } });
+    t.equal(textOf(answer), 'OK');
+    return answer.sent.thinking;
+  };
+  t.same(await thinkingOf('claude-sonnet-5-5'), { type: 'adaptive', display: 'summarized' });
+  t.notOk(await thinkingOf('claude-opus-4-8'));
+  t.notOk(await thinkingOf('other', refusal(400, "Input tag 'adaptive' found using 'type' does not match")));
+  t.notOk(await thinkingOf('other', refusal(400, 'thinking: Extra inputs are not permitted')));
+});
+
+t.test("a small server's refusal of the default output limit is no overflow", async (t) => {
+  const small = (response, request) =>
+    request.body.max_tokens + 6000 > 32_768
+      ? refusal(
+          400,
+          `This model's maximum context length is 32768 tokens. However, you requested ${request.body.max_tokens} output tokens.`,
+        )(response)
+      : ok(response, request);
+  t.equal(textOf(await (await start(t, small)).ask()), 'OK');
+  const { ask, requests } = await startFixture(t, { type, model: { contextWindow: 32_768 }, replies: [small] });
+  t.same([textOf(await ask()), requests.length], ['OK', 1]);
 });
 
 t.test('hidden and redacted thinking go back as they came, and cache writes count as input', async (t) => {
@@ -91,7 +134,10 @@ t.test("an older model's thinking budget and output limit are learnt from its re
     ok,
   );
   t.equal(textOf(await ask({ reasoning })), 'OK');
-  t.match((await ask({ reasoning })).sent, { max_tokens: 8192, thinking: { type: 'enabled', budget_tokens: 4096 } });
+  t.match((await ask({ reasoning })).sent, {
+    max_tokens: 32_000,
+    thinking: { type: 'enabled', budget_tokens: 16_000 },
+  });
   t.equal(requests.length, 4);
   t.match(logged, [{ quirk: 'thinking_budget' }, { quirk: 'short_answers' }]);
 });

@@ -9,7 +9,7 @@ export const boundThinking: Quirk = { name: 'bound_thinking', sign: /prefix_mism
 /** Models up to Claude 4.5 take a token budget where later ones take an effort. */
 export const thinkingBudget: Quirk = {
   name: 'thinking_budget',
-  sign: /adaptive thinking is not supported|tag 'adaptive'|thinking\.type\.adaptive\\?" is not|support the effort/i,
+  sign: /^(?!.*\buse .?thinking\.type\.adaptive).*\badaptive\b|support the effort|output_config(\.effort|:)/is,
 };
 
 /** Older Claude models, DeepSeek and Kimi cannot start to think in the middle of a turn that another model began. */
@@ -19,8 +19,18 @@ export const unsignedStep: Quirk = {
   passing: true,
 };
 
-/** Older models, and other makers' servers, have a lower output limit than the default. */
-export const shortAnswers: Quirk = {
-  name: 'short_answers',
-  sign: /max_tokens.{0,80}(maximum allowed|valid range|less than or equal|at most)/i,
+/** Claude Sonnet 5.5 has another name for no thinking. */
+export const thinksBetweenTools: Quirk = { name: 'thinks_between_tools', sign: /between_tools/ };
+
+/** Claude Opus 5.5 and Fable cannot stop thinking. Their docs give the lowest effort in its place. */
+export const alwaysThinks: Quirk = {
+  name: 'always_thinks',
+  sign: /thinking.{0,60}(disabled|between_tools)|disabled.{0,60}thinking/i,
+};
+
+/** A server that knows no setting for thinking. */
+export const noThinkingSetting: Quirk = {
+  name: 'no_thinking_setting',
+  sign: /^(?!.*messages\.\d).*\bthinking\b/is,
+  passing: true,
 };

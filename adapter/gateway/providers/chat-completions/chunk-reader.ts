@@ -1,19 +1,16 @@
 import type { CompletionUsage } from 'openai/resources/completions';
-import { seal } from '../../history/seal.js';
-import { ModelText } from '../../meaning/model-text.js';
 import { parseObject } from '../../responses/json-object.js';
 import type { Usage } from '../../responses/response-writer.js';
 import {
   cutOffFailure,
-  outputLimitFailure,
+  isError,
   overflowFailure,
   parseEvent,
   providerFailure,
   streamFailure,
 } from '../../upstream/provider-failure.js';
+import { Answer, stoppedEarly } from '../answer.js';
 import type { Exchange, StreamReader } from '../protocol.js';
-import { requireAnswer } from '../require-answer.js';
-import { writeCalls } from '../write-calls.js';
 import { CallAssembler, type CallFragment } from './call-assembler.js';
 import { addDetail, type ReasoningDetail, type ReasoningState } from './reasoning-state.js';
 
@@ -43,18 +40,17 @@ export class ChunkReader implements StreamReader {
   readonly #exchange: Exchange;
   readonly #state: ReasoningState = {};
   readonly #assembler = new CallAssembler();
-  readonly #content: ModelText;
-  #isReasoning = false;
-  /** White space that is not yet known to be part of an answer. Models put some between reasoning and calls. */
-  #blank: string | undefined = '';
+  readonly #answer: Answer;
   #finishReason: string | undefined;
   #usage: Chunk['usage'];
+  /** Usage in a chunk of its own comes last, so the answer is whole even if no reason is given. */
+  #endsWithUsage = false;
 
   constructor(exchange: Exchange) {
     this.#exchange = exchange;
-    this.#content = new ModelText(exchange.request.text?.format?.schema ? undefined : exchange.tools, {
-      reasoning: (delta) => this.#reason(delta, 'content'),
-      text: (delta) => this.#say(delta),
+    this.#answer = new Answer(exchange, {
+      inTags: (tags) => Object.assign(this.#state, { field: 'content', tags }),
+      state: () => JSON.stringify({ field: this.#state.field, tags: this.#state.tags }),
     });
   }
 
@@ -65,14 +61,19 @@ export class ChunkReader implements StreamReader {
 
   take(chunk: Chunk): void {
     const choice = chunk.choices?.[0];
-    if (chunk.error || choice?.error) throw streamFailure(this.#exchange.provider, chunk.error ? chunk : choice);
-    if (chunk.usage) this.#usage = chunk.usage;
-    if (choice?.delta) this.#readDelta(choice.delta);
+    if (isError(chunk.error)) throw streamFailure(this.#exchange.provider, chunk);
+    if (isError(choice?.error)) throw streamFailure(this.#exchange.provider, choice);
+    const delta = choice?.delta;
+    if (delta) this.#readDelta(delta);
     if (choice?.finish_reason) this.#finishReason = choice.finish_reason;
+    if (chunk.usage) this.#usage = chunk.usage;
+    if (delta?.content || delta?.tool_calls || delta?.reasoning_content || delta?.reasoning)
+      this.#endsWithUsage = false;
+    else if (chunk.usage?.completion_tokens) this.#endsWithUsage = true;
   }
 
-  end(): void {
-    if (this.#finishReason) this.#finish();
+  end(wasDropped = false): void {
+    if (this.#finishReason || (this.#endsWithUsage && !wasDropped)) this.#finish();
   }
 
   #readDelta({ content, refusal, reasoning_content, reasoning, reasoning_details, tool_calls }: Delta): void {
@@ -82,70 +83,48 @@ export class ChunkReader implements StreamReader {
     if (reasoning_details) for (const detail of reasoning_details) addDetail((this.#state.details ??= []), detail);
 
     if (Array.isArray(content)) {
-      for (const { text = '', thinking = [] } of content) {
-        for (const thought of thinking) this.#reason(thought.text ?? '', undefined);
-        this.#say(text);
+      for (const { text, thinking } of content) {
+        for (const thought of thinking ?? []) this.#reason(thought.text ?? '', 'parts');
+        this.#answer.text(text ?? '');
       }
-    } else if (content) this.#content.add(content);
-    if (refusal) this.#say(refusal);
+    } else if (content) this.#answer.text(content);
+    if (refusal) this.#answer.text(refusal);
     if (tool_calls) for (const fragment of tool_calls) this.#assembler.add(fragment);
   }
 
   #reason(delta: string, field: ReasoningState['field']): void {
     this.#state.field = field;
-    this.#isReasoning = true;
-    this.#exchange.writer.reasoning(delta);
-  }
-
-  #say(delta: string): void {
-    if (this.#blank !== undefined) {
-      delta = this.#blank + delta;
-      this.#blank = /\S/.test(delta) ? undefined : delta;
-      if (this.#blank !== undefined) return;
-    }
-    if (this.#isReasoning) this.#keep({ field: this.#state.field });
-    this.#exchange.writer.text(delta);
-  }
-
-  #keep(state: ReasoningState): void {
-    this.#isReasoning = false;
-    this.#exchange.writer.endReasoning(seal(this.#exchange.issuer, JSON.stringify(state)));
+    this.#answer.reasoning(delta);
   }
 
   #finish(): void {
-    const { provider, writer } = this.#exchange;
-    const { calls } = this.#assembler;
+    const { provider } = this.#exchange;
+    const answer = this.#answer;
+    const calls = this.#assembler.calls.filter((call) => call.name || call.arguments);
     const reason = this.#finishReason;
-    if (reason === 'length' || reason === 'content_filter') throw outputLimitFailure(provider, reason);
-    if (reason === 'model_context_window_exceeded') throw overflowFailure(provider);
+    const usage = this.#countTokens();
+    if (reason === 'length' || reason === 'content_filter') throw stoppedEarly(this.#exchange, reason, usage);
+    if (reason === 'model_context_window_exceeded' || reason === 'model_length') throw overflowFailure(provider);
     if (reason && /error|abort|insufficient|malformed/i.test(reason))
-      throw providerFailure(provider, `gave up (${reason}).`);
+      throw providerFailure(provider, `gave up (${reason}).`, 'broken');
     // A proxy can close a broken stream with `[DONE]`.
     if (!reason && !calls.every((call) => parseObject(call.arguments))) throw cutOffFailure(provider);
 
-    calls.push(...this.#content.end());
+    answer.endText();
     // Signatures can come last, after the reasoning item has closed. They then get an item of their own.
     if (calls.some(({ extra }) => extra)) this.#state.extras = calls.map(({ extra }) => extra);
-    if (this.#isReasoning || this.#state.details || this.#state.extras) this.#keep(this.#state);
-    writeCalls(this.#exchange, calls);
-    const usage = this.#countTokens();
-    requireAnswer(this.#exchange, writer.items(), usage);
-    writer.complete(usage);
+    if (this.#state.details || this.#state.extras) answer.endReasoning(JSON.stringify(this.#state));
+    for (const call of calls) answer.call(call);
+    answer.finish(usage, reason === 'tool_calls');
   }
 
   #countTokens(): Usage {
     const usage = this.#usage;
     return {
-      input: usage?.prompt_tokens || this.#estimateInput(),
+      input: usage?.prompt_tokens ?? 0,
       cached: usage?.prompt_tokens_details?.cached_tokens ?? usage?.prompt_cache_hit_tokens ?? 0,
       output: usage?.completion_tokens ?? 0,
       reasoning: usage?.completion_tokens_details?.reasoning_tokens ?? 0,
     };
-  }
-
-  /** The engine compacts by the count, so without one a chat would grow until it overflowed. */
-  #estimateInput(): number {
-    const { request, passages } = this.#exchange;
-    return Math.ceil((JSON.stringify([request.input, request.tools]).length + passages.textBytes) / 4);
   }
 }

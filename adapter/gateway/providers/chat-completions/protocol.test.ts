@@ -62,7 +62,15 @@ const reasonings = {
     [{ content: '\n' }, { content: '<think>r' }, { content: '1</th' }, { content: 'ink>' }],
     { content: '<think>r1</think>\nHi' },
   ],
-  'content parts': [[{ content: [{ type: 'thinking', thinking: [{ text: 'r1' }] }] }], { content: 'Hi' }],
+  'content parts': [
+    [{ content: [{ type: 'thinking', thinking: [{ text: 'r1' }] }] }],
+    {
+      content: [
+        { type: 'thinking', thinking: [{ type: 'text', text: 'r1' }] },
+        { type: 'text', text: 'Hi' },
+      ],
+    },
+  ],
 };
 for (const [where, [deltas, replayed]] of Object.entries(reasonings)) {
   t.test(`reasoning in ${where} is shown as reasoning, and goes back in a form that its server takes`, async (t) => {

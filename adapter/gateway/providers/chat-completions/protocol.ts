@@ -24,7 +24,7 @@ function chatBody(exchange: Exchange): ChatCompletionCreateParamsStreaming {
     stream: true,
     stream_options: quirks.has(known.noStreamOptions) ? undefined : { include_usage: true },
     messages: toChatMessages({ system, turns }, quirks),
-    reasoning_effort: effort as ReasoningEffort | undefined,
+    reasoning_effort: quirks.has(known.noEffort) ? undefined : (effort as ReasoningEffort | undefined),
     response_format: output && { type: 'json_schema', json_schema: output },
     [quirks.has(known.newerLimitName) ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
     temperature: request.temperature,

@@ -8,8 +8,10 @@ export interface ReasoningDetail {
 
 /** What a sealed reasoning item holds. Its text is the item's summary. */
 export interface ReasoningState {
-  /** Where the text came: in a field of its own, or in the content between `<think>` tags. */
-  field?: 'reasoning_content' | 'reasoning' | 'content';
+  /** Where the text came: in a field of its own, in the content between tags, or in Mistral's parts of the content. */
+  field?: 'reasoning_content' | 'reasoning' | 'content' | 'parts';
+  /** Default: `<think>` and `</think>`. */
+  tags?: readonly [string, string];
   details?: ReasoningDetail[];
   /** Gemini's `extra_content` of each call, by position. */
   extras?: unknown[];

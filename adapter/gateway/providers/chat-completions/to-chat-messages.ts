@@ -5,17 +5,14 @@ import type {
 } from 'openai/resources/chat/completions';
 import type { Conversation, Step } from '../../history/conversation.js';
 import { type Part, textOf, textPart } from '../../history/parts.js';
-import type { Quirk } from '../quirk.js';
+import type { Quirks } from '../quirk.js';
 import { CallIds } from '../call-ids.js';
-import { reasoningRefused, reasoningRequired, shortCallIds, signatureRequired, strictTurns } from './quirks.js';
+import { contentRequired, reasoningRefused, reasoningRequired, shortCallIds, signatureRequired, strictTurns } from './quirks.js';
 import type { ReasoningState } from './reasoning-state.js';
 
 const foreignCall = { google: { thought_signature: 'skip_thought_signature_validator' } };
 
-export function toChatMessages(
-  { system, turns }: Conversation,
-  quirks: ReadonlySet<Quirk>,
-): ChatCompletionMessageParam[] {
+export function toChatMessages({ system, turns }: Conversation, quirks: Quirks): ChatCompletionMessageParam[] {
   const ids = new CallIds(quirks.has(shortCallIds) ? /^[A-Za-z\d]{9}$/ : /^.{1,40}$/);
   const messages: ChatCompletionMessageParam[] = [];
   if (system.length > 0) messages.push({ role: 'system', content: system.join('\n\n') });
@@ -64,20 +61,24 @@ export function toChatMessages(
 /** The assistant's text, with its reasoning in the field that it came in. */
 function withReasoning(
   steps: Step[],
-  quirks: ReadonlySet<Quirk>,
+  quirks: Quirks,
 ): { message: ChatCompletionAssistantMessageParam; extras: ReasoningState['extras'] } {
   const thoughts = steps.filter((step) => step.type === 'reasoning');
   const state = thoughts.reduce<ReasoningState>((all, step) => ({ ...all, ...(JSON.parse(step.state) as object) }), {});
   const reasoning = thoughts.map(({ text }) => text).join('');
-  let content = textOf(steps.filter((step) => step.type === 'text'));
-  if (state.field === 'content') content = `<think>${reasoning}</think>${content}`;
+  const [opening, closing] = state.tags ?? ['<think>', '</think>'];
+  const text = textOf(steps.filter((step) => step.type === 'text'));
+  const content = state.field === 'content' ? opening + reasoning + closing + text : text;
 
   const fields: Record<string, unknown> = quirks.has(reasoningRequired) ? { reasoning_content: ' ' } : {};
   if (!quirks.has(reasoningRefused)) {
     if (state.details) fields.reasoning_details = state.details;
-    if (state.field && state.field !== 'content') fields[state.field] = reasoning;
+    if (state.field === 'parts') {
+      fields.content = [{ type: 'thinking', thinking: [textPart(reasoning)] }, ...(text ? [textPart(text)] : [])];
+    } else if (state.field && state.field !== 'content') fields[state.field] = reasoning;
   }
-  return { message: { role: 'assistant', content: content || null, ...fields }, extras: state.extras };
+  const nothing = quirks.has(contentRequired) ? '' : undefined;
+  return { message: { role: 'assistant', content: content || nothing, ...fields }, extras: state.extras };
 }
 
 /** Plain text where possible: servers for text-only models refuse a list of parts. */

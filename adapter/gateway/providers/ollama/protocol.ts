@@ -27,7 +27,7 @@ export const ollamaProtocol: Protocol = {
 function ollamaBody(exchange: Exchange): object {
   const { request, model, quirks } = exchange;
   // Ollama never shows `format` to the model, so an output schema is always asked for in words.
-  const translated = translateRequest({ ...exchange, quirks: new Set([...quirks, noOutputSchema]) });
+  const translated = translateRequest({ ...exchange, quirks: new Map([...quirks, [noOutputSchema, 1]]) });
   const { system, turns, choice, effort, maxTokens } = translated;
   const functions = callable(translated);
   // It has no setting that forces a call.

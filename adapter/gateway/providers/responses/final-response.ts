@@ -6,6 +6,8 @@ export interface FinalResponse {
   id?: string;
   status?: string;
   output?: Item[];
+  /** False asks Codex for another step. */
+  end_turn?: boolean;
   incomplete_details?: { reason?: string };
   usage?: {
     input_tokens?: number;

@@ -1,124 +1,133 @@
-import { tryParse } from '../../../protocol/try-parse.js';
 import { seal } from '../../history/seal.js';
+import { parseObject } from '../../responses/json-object.js';
 import type { Item } from '../../responses/request.js';
-import { outputLimitFailure, parseEvent, streamFailure } from '../../upstream/provider-failure.js';
+import { NO_USAGE } from '../../responses/response-writer.js';
 import type { Exchange, StreamReader } from '../protocol.js';
-import { requireAnswer } from '../require-answer.js';
-import { type FinalResponse, withRequiredFields } from './final-response.js';
-import { knowsCodex } from './knows-codex.js';
-import { takesFunctionsOnly } from './quirks.js';
-
-interface ResponsesEvent {
-  type?: string;
-  delta?: string;
-  item?: Item & { status?: string };
-  response?: FinalResponse;
-}
+import { withRequiredFields } from './final-response.js';
+import { plainCallOf, readEvent, type ResponsesEvent, type StreamedItem, textIn } from './responses-event.js';
 
 /** Nearly all events are deltas, and servers write the type first. Those are passed on without being parsed. */
 const deltaEvent = /^\{"type": ?"(response\.[\w.]+\.delta)"/;
+const TEXT_DELTA = 'response.output_text.delta';
+const ITEM_DONE = 'response.output_item.done';
 
-/** Passes a Responses stream on as it came, except for what the engine could not use or send back. */
+/** Passes the stream of a provider that knows Codex on as it came, except for what the engine could not use or send back. */
 export class ForwardingReader implements StreamReader {
   readonly #exchange: Exchange;
-  /** Who announced the message that is streaming. The engine loses the deltas of one that nobody did. */
-  #announcer: 'provider' | 'gateway' | undefined;
+  /** The message or reasoning that is streaming, with its text deltas, which are parsed only if the stream breaks. */
+  #open: { item: StreamedItem; index: number; deltas: string[] } | undefined;
+  /** Set while the gateway writes a message that the provider did not announce. The engine would lose its deltas. */
+  #isWriting = false;
   #sawWholeItem = false;
-  readonly #relayed: Item[] = [];
-  /** Calls whose arguments are not JSON. Only the last event tells a model's slip from a call that was cut short. */
-  readonly #broken: Item[] = [];
+  #isCallOpen = false;
+  /** The events that end calls. The engine runs a call on that event, so they wait until the answer has proved whole. */
+  readonly #calls: string[] = [];
 
   constructor(exchange: Exchange) {
     this.#exchange = exchange;
   }
 
   read(data: string): void {
-    const { writer, provider } = this.#exchange;
     // JSON may be spread over several `data` lines, and a raw line break in it is only white space.
     if (data.includes('\n')) data = data.replaceAll('\n', '');
     const delta = deltaEvent.exec(data)?.[1];
-    if (delta && !this.#isUnannounced(delta)) return writer.relay(delta, data);
+    if (delta) return this.#relay(delta, data);
 
-    const event: ResponsesEvent = parseEvent(provider, data);
-    switch (event.type) {
-      case 'response.output_item.added':
-        return this.#startItem(event.type, event, data);
-      case 'response.output_item.done':
-        return this.#endItem(event.type, event, data);
-      case 'response.completed':
-      case 'response.incomplete':
-        // vLLM ends an answer that it cut short with the event of a whole one.
-        if (event.type === 'response.completed' && event.response?.status !== 'incomplete') {
-          return this.#complete(event.type, event, data);
-        }
-        throw outputLimitFailure(provider, event.response?.incomplete_details?.reason);
-      case 'response.failed':
-        throw streamFailure(provider, event.response);
-      case 'error':
-        throw streamFailure(provider, event);
-      case 'codex.rate_limits':
-        return this.#exchange.onRateLimits(event);
-      case undefined:
-        if ('error' in event) throw streamFailure(provider, event);
-        return;
-      default:
-        if (!this.#isUnannounced(event.type)) return writer.relay(event.type, data);
-        this.#announcer = 'gateway';
-        return writer.text(event.delta ?? '');
+    const event = readEvent(this.#exchange, data);
+    const { type, item } = event;
+    if (type === 'response.output_item.added' && item) this.#startItem(type, event, item, data);
+    else if (type === ITEM_DONE && item) this.#endItem(event, item, data);
+    else if (type === 'response.completed') this.#complete(type, event, data);
+    else if (type !== undefined) this.#relay(type, data);
+  }
+
+  /** Whole calls are run as Codex alone would run them. The model is then asked again, so nothing is lost. */
+  end(wasDropped: boolean): void {
+    if (wasDropped || this.#isCallOpen || this.#calls.length === 0) return;
+    this.#releaseCalls();
+    this.#exchange.writer.complete(NO_USAGE, { usage: undefined });
+  }
+
+  abandon(): void {
+    if (!this.#open) return;
+    const { writer, shown } = this.#exchange;
+    const { item, index, deltas } = this.#open;
+    const text = deltas.map(deltaOf).join('');
+    if (item.type === 'message') shown.text += text;
+    else shown.reasoning = 'open';
+    writer.adopt(
+      item.type === 'message' ? 'message' : 'reasoning',
+      index,
+      { ...item, encrypted_content: undefined },
+      text,
+    );
+  }
+
+  #relay(type: string, data: string): void {
+    const { writer, shown } = this.#exchange;
+    if (type !== TEXT_DELTA) return writer.relay(type, data);
+    if (this.#open?.item.type === 'message') {
+      this.#open.deltas.push(data);
+      return writer.relay(type, data);
     }
+    this.#isWriting = true;
+    shown.text += deltaOf(data);
+    writer.text(deltaOf(data));
   }
 
-  #isUnannounced(type: string): boolean {
-    return this.#announcer !== 'provider' && type === 'response.output_text.delta';
+  #startItem(type: string, event: ResponsesEvent, given: StreamedItem, data: string): void {
+    const { writer } = this.#exchange;
+    // The engine keeps nothing of a message that is never closed.
+    if (this.#open?.item.type === 'message') this.abandon();
+    writer.closeItem();
+    this.#isCallOpen = 'call_id' in given;
+    if (!this.#isCallOpen) this.#releaseCalls();
+    const item = given.type === 'message' && !given.content ? { ...given, content: [] } : this.#restoreCall(given);
+    const streams = item.type === 'message' || item.type === 'reasoning';
+    this.#open = streams ? { item, index: event.output_index ?? 0, deltas: [] } : undefined;
+    writer.relay(type, item === given ? data : JSON.stringify({ ...event, item }));
   }
 
-  #startItem(type: string, event: ResponsesEvent, data: string): void {
-    let item = event.item && this.#restoreCall(event.item);
-    if (item?.type === 'message') {
-      this.#announcer = 'provider';
-      if (!item.content) item = { ...item, content: [] };
-    }
-    this.#relayItem(type, event, data, item);
-  }
-
-  #endItem(type: string, event: ResponsesEvent, data: string): void {
+  #endItem(event: ResponsesEvent, given: StreamedItem, data: string): void {
+    const { writer, shown } = this.#exchange;
     this.#sawWholeItem = true;
-    if (event.item?.type === 'message') {
-      const isWritten = this.#announcer === 'gateway';
-      this.#announcer = undefined;
-      if (isWritten) return this.#exchange.writer.closeItem();
+    this.#open = undefined;
+    writer.closeItem();
+    if (given.type === 'message' && this.#isWriting) return void (this.#isWriting = false);
+
+    const item = this.#adapt(given);
+    const done = item === given ? data : JSON.stringify({ ...event, item });
+    if ('call_id' in item) {
+      // The engine runs a call whatever its status, even one that the output limit cut short.
+      if (given.status === 'incomplete') return;
+      this.#isCallOpen = given.type === 'function_call' && !parseObject(given.arguments || '{}');
+      return void this.#calls.push(done);
     }
-    // The engine runs a call whatever its status, even one that the output limit cut short.
-    if (event.item?.status === 'incomplete' && 'call_id' in event.item) return;
-    if (event.item?.type === 'function_call' && tryParse(event.item.arguments || '{}') === undefined) {
-      return void this.#broken.push(event.item);
-    }
-    if (event.item) this.#relayed.push(event.item);
-    this.#relayItem(type, event, data, event.item && this.#adapt(event.item));
+    this.#releaseCalls();
+    shown.text += textIn(item);
+    if (item.type === 'reasoning') shown.reasoning = 'closed';
+    writer.relay(ITEM_DONE, done);
   }
 
-  #relayItem(type: string, event: ResponsesEvent, data: string, item: Item | undefined): void {
-    this.#exchange.writer.closeItem();
-    this.#exchange.writer.relay(type, item === event.item ? data : JSON.stringify({ ...event, item }));
+  #releaseCalls(): void {
+    const { writer, shown } = this.#exchange;
+    shown.hasCall ||= this.#calls.length > 0;
+    for (const done of this.#calls.splice(0)) writer.relay(ITEM_DONE, done);
   }
 
   #complete(type: string, event: ResponsesEvent, data: string): void {
-    const { provider, writer } = this.#exchange;
+    const { writer, shown } = this.#exchange;
     const given = event.response?.output ?? [];
     const output = given.map((item) => this.#adapt(item));
+    const wasStreamed = this.#isWriting || this.#open?.item.type === 'message';
+    if (this.#open?.item.type === 'message') this.abandon();
     writer.closeItem();
-    for (const call of this.#broken) writer.item(this.#adapt(call));
+    this.#releaseCalls();
     // The engine reads no items from this event.
-    if (!this.#sawWholeItem) {
-      for (const item of output) if (item.type !== 'message' || this.#announcer !== 'gateway') writer.item(item);
-    }
-    // OpenAI's models may have nothing to add, and another Lockstep has judged its own provider.
-    if (!knowsCodex(provider)) {
-      const { input_tokens = 0, output_tokens = 0 } = event.response?.usage ?? {};
-      requireAnswer(this.#exchange, [...this.#relayed, ...writer.items()], {
-        input: input_tokens,
-        output: output_tokens,
-      });
+    for (const item of this.#sawWholeItem ? [] : output) {
+      if (item.type === 'message' && wasStreamed) continue;
+      shown.text += textIn(item);
+      writer.item(item);
     }
     const isSame = output.every((item, index) => item === given[index]);
     const response = withRequiredFields(isSame ? event.response : { ...event.response, output });
@@ -131,13 +140,18 @@ export class ForwardingReader implements StreamReader {
     return { ...item, encrypted_content: seal(this.#exchange.issuer, item.encrypted_content ?? '') };
   }
 
-  #restoreCall(item: Item): Item {
-    if (item.type !== 'function_call') return item;
-    const tools = this.#exchange.tools();
-    const name = takesFunctionsOnly(this.#exchange) ? item.name : tools.miscalled(item);
-    if (name === undefined) return item;
-    const call = tools.restore({ call_id: item.call_id, name, arguments: item.arguments ?? '' });
+  #restoreCall(item: StreamedItem): Item {
+    const plain = plainCallOf(this.#exchange, item);
+    if (!plain) return item;
+    const call = this.#exchange.tools().restore(plain);
     // Each event about a call must name it by one id, and the deltas keep the provider's.
-    return call.type === 'function_call' && item.id ? { ...item, ...call, id: item.id } : call;
+    return call.type === 'function_call' && item.type === call.type && item.id
+      ? { ...item, ...call, id: item.id }
+      : call;
   }
+}
+
+function deltaOf(data: string): string {
+  const delta = parseObject(data)?.delta;
+  return typeof delta === 'string' ? delta : '';
 }

@@ -17,6 +17,7 @@ t.test('events that need no change pass byte for byte, and headers that would mi
     '{ "type":"response.output_item.added", "item":{"type":"message","content":[]}, "n": 1.0}',
     '{"type":"response.output_text.delta","delta":"\\u00e9", "later":12345678901234567890}',
     '{"type":"response.later_kind" }',
+    '{"type":"response.output_item.done", "item":{"type":"message","content":[]}}',
     '{"type":"response.completed", "response":{"id":"r","usage":{"input_tokens":1,"output_tokens":1,"total_tokens":2}}}',
   ];
   const headers = { 'x-request-id': 'q', 'x-codex-primary-used-percent': '5', 'x-models-etag': 'e' };
@@ -138,7 +139,7 @@ t.test('a cut answer fails when only its status says so, as from vLLM, and its c
 t.test('a server that takes one system message gets no second one beside the instructions', async (t) => {
   const { ask } = await start(t, refusal(400, 'System message must be at the beginning.'), sse(completed));
   const { sent } = await ask({ instructions: 'Base', input: [message('developer', 'Rules'), user('Hi')] });
-  t.match(sent, { instructions: 'Base', input: [{ role: 'user' }, { role: 'user' }] });
+  t.same([sent.instructions, sent.input], ['Base\n\nRules', [user('Hi')]]);
 });
 
 t.test('an earlier image that llama.cpp refuses in a result does not fail every later turn', async (t) => {

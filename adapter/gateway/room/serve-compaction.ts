@@ -1,0 +1,132 @@
+import { userText } from '../history/clean-history.js';
+import { itemText } from '../history/prompt-text.js';
+import { estimatedTokens } from '../providers/answer.js';
+import type { EventSink } from '../responses/event-stream.js';
+import { Failure } from '../responses/failure.js';
+import type { Item } from '../responses/request.js';
+import { NO_USAGE, ResponseWriter } from '../responses/response-writer.js';
+import type { GatewayContext } from '../server/handle-request.js';
+import { askProvider } from '../upstream/ask-provider.js';
+import { IN_FULL, isContext, isTyped, KEPT_BYTES } from './messages.js';
+import { rewritten, type Served } from './served.js';
+
+/** A piece leaves room for the summary so far and for the next one, also in text that takes many tokens. */
+const CHARACTERS_A_TOKEN = 2;
+const SMALLEST_PIECE = 1000;
+
+const NOWHERE: EventSink = { setHeaders() {}, send() {}, end() {} };
+
+/**
+ * Serves Codex's request for a summary. Told that it does not fit, Codex would drop the oldest item and ask again, as
+ * often as it takes, so the gateway has the history summarised in pieces.
+ */
+export async function serveCompaction(context: GatewayContext, served: Served): Promise<void> {
+  const { turn } = served.memory;
+  if (turn.failedCompaction) throw turn.failedCompaction;
+  try {
+    await summarise(context, served);
+  } catch (error) {
+    if (served.caller.isLeavingModel) return handOver(served);
+    if (error instanceof Failure) turn.failedCompaction = Object.assign(error, { kind: 'lasting' });
+    throw error;
+  }
+}
+
+/**
+ * On a move to a smaller model, Codex asks the old one for the summary, though the user may have left it because it is
+ * out. The whole history is then given as its own summary. Codex finds that too long, and asks the new model.
+ */
+export function handOver({ original, writer }: Pick<Served, 'original' | 'writer'>): void {
+  answerWith(writer, transcriptOf(original().input.slice(0, -1)));
+}
+
+async function summarise(context: GatewayContext, served: Served): Promise<void> {
+  let window = served.model.contextWindow ?? 128_000;
+  const uncut = messageToKeep(served);
+  if (!served.lacksImages && !uncut && estimatedTokens(served) < 1.5 * window) {
+    const failure = await askProvider(context, served).then(() => undefined, lackOfRoom);
+    if (!failure) return;
+    window = failure.window ?? window;
+  }
+
+  const { input } = served.original();
+  const history = transcriptOf(input.slice(0, uncut ? -2 : -1));
+  const summary = await inPieces(context, served, history, window * CHARACTERS_A_TOKEN);
+  if (summary !== undefined) answerWith(served.writer, uncut ? summary + IN_FULL + uncut : summary);
+}
+
+/** The message that the turn is about, if the model has yet to read it and Codex is about to cut it. */
+function messageToKeep(served: Served): string | undefined {
+  const last = served.caller.isMidTurn && served.request.input.at(-2);
+  const message = last && last.type === 'message' ? served.passages.whole(last) : undefined;
+  const text = message && isTyped(message) ? itemText(message) : '';
+  return Buffer.byteLength(text) > KEPT_BYTES ? text : undefined;
+}
+
+/** Each request holds the summary so far and the next piece. Undefined if the caller has left. */
+async function inPieces(
+  context: GatewayContext,
+  served: Served,
+  history: string,
+  size: number,
+): Promise<string | undefined> {
+  const original = served.original();
+  const task = original.input
+    .slice(-1)
+    .map((item) => itemText(item))
+    .join('');
+  let summary = '';
+  for (let at = 0; at < history.length;) {
+    // A piece must not end in half a character.
+    const piece = history.slice(at, at + size).replace(/[\ud800-\udbff]$/, '');
+    const before =
+      summary &&
+      `This is the summary of a conversation so far. Keep all of it that matters.\n<summary>\n${summary}\n</summary>\n\n`;
+    const input = [
+      userText(
+        `${before}This is ${summary ? 'the next' : 'the first'} part of the conversation.\n<conversation>\n${piece}\n</conversation>\n\n${task}`,
+      ),
+    ];
+    const answer = await askProvider(context, {
+      ...rewritten(served, { input }, original),
+      // A notice would have Codex start the whole compaction again.
+      caller: { ...served.caller, retries: 0 },
+      writer: new ResponseWriter(NOWHERE, original.model),
+      sink: NOWHERE,
+    }).catch(lackOfRoom);
+    if (answer === undefined) return undefined;
+    if (answer instanceof Failure) {
+      size = Math.floor(piece.length / 2);
+      if (size < SMALLEST_PIECE) throw answer;
+    } else if (answer.trim() === '') {
+      throw new Failure(`Provider "${served.provider.id}" gave an empty summary, so the chat is unchanged. Try again.`);
+    } else {
+      summary = answer;
+      at += piece.length;
+    }
+  }
+  return summary || 'Nothing came before the latest message.';
+}
+
+function lackOfRoom(error: unknown): Failure {
+  if (error instanceof Failure && ['overflow', 'cut', 'long'].includes(error.kind)) return error;
+  throw error;
+}
+
+function transcriptOf(input: Item[]): string {
+  const speakerOf = (item: Item): string =>
+    'role' in item ? item.role : 'output' in item ? 'tool output' : item.type.replaceAll('_', ' ');
+  return input
+    .filter((item) => !isContext(item))
+    .flatMap((item) => {
+      const text = itemText(item, '[An image was here.]');
+      return text === '' ? [] : `[${speakerOf(item)}]\n${text}`;
+    })
+    .join('\n\n');
+}
+
+/** Codex takes the last message for the summary, so a failed attempt's text before it does no harm. */
+function answerWith(writer: ResponseWriter, summary: string): void {
+  writer.item({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: summary }] });
+  writer.complete(NO_USAGE);
+}

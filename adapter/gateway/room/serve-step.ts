@@ -1,0 +1,76 @@
+import { userText } from '../history/clean-history.js';
+import { itemText, leastTokensOf } from '../history/prompt-text.js';
+import { estimatedTokens } from '../providers/answer.js';
+import { Failure } from '../responses/failure.js';
+import type { Item } from '../responses/request.js';
+import type { GatewayContext } from '../server/handle-request.js';
+import { askProvider } from '../upstream/ask-provider.js';
+import { IN_FULL, isContext, isSummary, isTyped } from './messages.js';
+import { rewritten, type Served, tooManyBytes } from './served.js';
+
+/** For a model whose window the config does not state: more than any row has. */
+const ANY_WINDOW = 2_000_000;
+/** How much of the messages that a summary covers is kept beside it when room is short. */
+const KEPT_CHARACTERS = 4000;
+
+/** Serves one step of a Codex turn. If the history does not fit, makes room so that the same turn goes on. */
+export async function serveStep(context: GatewayContext, served: Served): Promise<void> {
+  const { model, memory, writer, caller } = served;
+  const window = model.contextWindow ?? ANY_WINDOW;
+  const overflowOf = async (input?: Item[]): Promise<Failure | undefined> => {
+    try {
+      await askProvider(context, input ? rewritten(served, { input }) : served);
+      return undefined;
+    } catch (error) {
+      if (error instanceof Failure && error.kind === 'overflow') return error;
+      throw error;
+    }
+  };
+
+  // A server that cuts prompts would not refuse, so where the window is known to be short the messages go at once.
+  const isCrowded = Boolean(caller.window) && estimatedTokens(served) > window;
+  const atOnce = isCrowded ? withoutSummarised(served.original().input) : undefined;
+  let overflow = served.lacksImages ? tooManyBytes() : await overflowOf(atOnce);
+  if (!overflow) return;
+
+  const { input } = served.original();
+  const shorter = !atOnce && !served.lacksImages && !served.writer.hasWritten && withoutSummarised(input);
+  if (shorter) overflow = await overflowOf(shorter);
+  if (!overflow) return;
+
+  memory.turn.wait = undefined;
+  if (memory.turn.isCompacting || !canShrink(input, window)) {
+    // With the code of an overflow, Codex would hide the provider's counts and tell the user to start a new chat.
+    const advice =
+      "This message does not fit beside Codex's instructions and tools. Send a shorter one, give the model a larger " +
+      'context, or pick another model. The chat can go on.';
+    throw new Failure(`${overflow.message}\n${advice}`);
+  }
+  memory.turn.isCompacting = true;
+  context.host.log('compaction_asked', { model: served.request.model });
+  writer.askToCompact(window);
+}
+
+/** Whether there is more than the user's message, and that could fit by itself. */
+function canShrink(input: Item[], window: number): boolean {
+  const said = input.filter((item) => !isContext(item));
+  return said.length > 1 && leastTokensOf(said.slice(-1).filter(isTyped)) < window;
+}
+
+/**
+ * Codex keeps up to 20,000 tokens of the user's messages beside a summary, which can be more than a small model holds.
+ * Gives the history without the older ones, which the summary covers, unless that saves little.
+ */
+function withoutSummarised(input: Item[]): Item[] | undefined {
+  const summary = input.findLast(isSummary);
+  if (!summary) return undefined;
+  const latest = itemText(summary).includes(IN_FULL) ? undefined : input.findLast(isTyped);
+  const covered = input.slice(0, input.indexOf(summary)).filter((item) => isTyped(item) && item !== latest);
+  let room = KEPT_CHARACTERS;
+  const dropped = new Set(covered.reverse().filter((item) => (room -= itemText(item).length) < 0));
+  if (room > -KEPT_CHARACTERS) return undefined;
+
+  const [newest] = dropped;
+  const note = userText('[Earlier messages are left out here. The summary below covers them.]');
+  return input.flatMap((item) => (item === newest ? note : dropped.has(item) ? [] : item));
+}

@@ -1,0 +1,48 @@
+import { BoundedMap } from '../../state/bounded-map.js';
+import type { CountedPrompt } from '../providers/cut-prompt.js';
+import type { Quirk } from '../providers/quirk.js';
+import type { Caller } from '../responses/caller.js';
+import type { Failure } from '../responses/failure.js';
+import type { Patience } from './patience.js';
+
+/** A wait that goes on when Codex, having shown it to the user, sends the request again. */
+export interface Wait {
+  patience: Patience;
+  /** When the provider may be asked again. */
+  until: number;
+  notices: number;
+  lastNotice: number;
+  /** The part of the answer that the user has read. */
+  text: string;
+}
+
+export interface TurnMemory {
+  id: unknown;
+  /** The passing quirks that an earlier step needed. */
+  quirks: Map<Quirk, number>;
+  wait?: Wait | undefined;
+  /** Set from asking Codex to compact until the model next answers. */
+  isCompacting?: boolean;
+  /** Older engines send a failed compaction five more times, whatever its code. */
+  failedCompaction?: Failure;
+}
+
+/** What the gateway keeps between the requests of a chat to one model. Losing it costs a request or two, and no data. */
+export interface ChatMemory {
+  turn: TurnMemory;
+  counted?: CountedPrompt;
+}
+
+export class ChatMemories {
+  readonly #chats = new BoundedMap<string, ChatMemory>(1024);
+
+  of({ chatId, turnId }: Caller, model: string): ChatMemory {
+    const turn = { id: turnId, quirks: new Map() };
+    if (chatId === undefined || turnId === undefined) return { turn };
+    const key = `${chatId} ${model}`;
+    const memory = this.#chats.get(key) ?? { turn };
+    if (memory.turn.id !== turnId) memory.turn = turn;
+    this.#chats.set(key, memory);
+    return memory;
+  }
+}

@@ -1,0 +1,107 @@
+// Sorts a provider's refusal by its status and codes. Words decide only what those leave open.
+import type { IncomingHttpHeaders } from 'node:http';
+import { tryParse } from '../../protocol/try-parse.js';
+import type { FailureKind } from '../responses/failure.js';
+import { isObject } from '../responses/json-object.js';
+
+export interface Refusal {
+  /** Undefined for an error inside a stream that gives no status of its own. */
+  status: number | undefined;
+  headers: IncomingHttpHeaders;
+  body: string;
+}
+
+export interface Reading {
+  kind: FailureKind;
+  complaint: string;
+  waitMs: number | undefined;
+}
+
+/** Validators quote what they were sent under other keys, such as `input`. */
+const COMPLAINT_KEYS = new Set('error errors message msg detail param loc code type status metadata raw'.split(' '));
+const ECHO = /[{[][^]*?\\?["'](messages|input|model|role)\\?["']\s*:[^]*/;
+
+const SPENT = /usage_limit_reached|usage_not_included|insufficient_quota|billing_(error|hard)|credit balance/i;
+const DECLINED = /content_(filter|policy)|policy_violation|_policy\b|moderation|invalid_prompt/i;
+const LIMITED = /rate.?limit|slow_down|too.many.requests|resource.exhausted|throttl/i;
+const BUSY = /overloaded|unavailable|capacity/i;
+const LOADING = /\bloading\b|unavailable_error|model_not_ready|warming up/i;
+const INVALID = /invalid_(request|argument|value)|bad.?request|validation|unsupported/i;
+/** llama.cpp answers 500 when a chat template or a model cannot take the request. */
+const REFUSED_BY_TEMPLATE = /jinja|raise_exception|not supported|conversion failed/i;
+
+const OVERFLOW = [
+  /context_(length|window)_exceeded|exceed_context|(request|prompt|input)_too_(large|long)|above_max_length|token_limit/i,
+  /\b(context|prompt|input|request|payload|entity|messages?|tokens?)\b[^.]{0,80}(exceed|overflow|too (long|large|big)|(longer|greater|larger) than)/i,
+  /\b(exceed\w*|too many|reached|fit in|out of|reduce|maximum|loaded with)\b[^.]{0,40}\b(context|tokens?|(prompt|input|model) length)\b/i,
+  /range of input length|length of the messages/i,
+];
+
+export function readRefusal({ status, headers, body }: Refusal): Reading {
+  const complaint = complaintIn(tryParse(body) ?? body, 0).join(' ');
+  const kind = kindOf(status, complaint);
+  const isFinal = headers['x-should-retry'] === 'false' && kind !== 'request' && kind !== 'overflow';
+  return { kind: isFinal ? 'lasting' : kind, complaint, waitMs: statedWaitMs(headers, body) };
+}
+
+function kindOf(status: number | undefined, complaint: string): FailureKind {
+  if (status === 402 || SPENT.test(complaint)) return 'lasting';
+  if (status === 429) return 'limit';
+  if (status === 413) return 'overflow';
+  if (status !== undefined && status > 500) return LOADING.test(complaint) ? 'loading' : 'busy';
+  if (status === 408) return 'busy';
+  if (status !== undefined && status < 400) return 'lasting';
+  // OpenRouter answers 404 when none of a model's providers takes images, or a setting.
+  if (status === 404 && /\bsupports?\b/.test(complaint)) return 'request';
+  if (status !== undefined && ![400, 415, 422, 500].includes(status)) return 'denied';
+
+  if (DECLINED.test(complaint)) return 'lasting';
+  if (LIMITED.test(complaint)) return 'limit';
+  if (isOverflow(complaint)) return 'overflow';
+  if (status === 500) return REFUSED_BY_TEMPLATE.test(complaint) ? 'request' : 'busy';
+  if (status !== undefined || INVALID.test(complaint)) return 'request';
+  return BUSY.test(complaint) ? 'busy' : 'broken';
+}
+
+/** A limit on something else, or on time, is often told in the same words. */
+function isOverflow(complaint: string): boolean {
+  const aboutOutput = /max_?\w*tokens|(output|completion) tokens/i.test(complaint);
+  if (aboutOutput && !/context|prompt|input|messages/i.test(complaint)) return false;
+  const aboutOther = /\b(images?|tools|functions|deadline|timed? ?out)\b/i.test(complaint);
+  const aboutTokens = /context[ _](length|window|size)|\btokens\b/i.test(complaint);
+  return (aboutTokens || !aboutOther) && OVERFLOW.some((wording) => wording.test(complaint));
+}
+
+function complaintIn(value: unknown, depth: number): string[] {
+  if (depth > 8) return [];
+  if (Array.isArray(value)) return value.flatMap((inner) => complaintIn(inner, depth + 1));
+  if (isObject(value)) {
+    return Object.entries(value).flatMap(([key, inner]) =>
+      COMPLAINT_KEYS.has(key.toLowerCase()) ? complaintIn(inner, depth + 1) : [],
+    );
+  }
+  if (typeof value !== 'string') return [];
+  // A proxy quotes the refusal of the server behind it.
+  const inner = tryParse(value);
+  return inner instanceof Object ? complaintIn(inner, depth + 1) : [value.slice(0, 2000).replace(ECHO, '')];
+}
+
+const UNIT_MS: Record<string, number> = { ms: 1, mil: 1, s: 1000, sec: 1000, m: 6e4, min: 6e4, h: 36e5, hou: 36e5 };
+const STATED = /(?:(?:try again|retry) (?:in|after)|retryDelay\W+)\s*((?:[\d.]+ ?[a-z]+ ?){1,3})/i;
+
+/** From the headers, from words such as "try again in 1m5.4s", or from Gemini's `retryDelay`. */
+function statedWaitMs(headers: IncomingHttpHeaders, body: string): number | undefined {
+  const after = String(headers['retry-after']);
+  const parts = [...(STATED.exec(body)?.[1] ?? '').matchAll(/([\d.]+) ?([a-z]{1,3})/gi)];
+  const told = parts.reduce((sum, [, count, unit = '']) => sum + Number(count) * Number(UNIT_MS[unit]), 0) || NaN;
+  const waits = [Number(headers['retry-after-ms']), Number(after) * 1000, Date.parse(after) - Date.now(), told];
+  const wait = waits.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
+}
+
+/** The counts that a complaint quotes. */
+export function numbersIn(complaint: string): number[] {
+  return [...complaint.matchAll(/(?<![\w.-])\d+(?:,\d{3}(?!\d))*(?![\w-]|\.\d)/g)].map(([digits]) =>
+    Number(digits.replaceAll(',', '')),
+  );
+}
