@@ -13,7 +13,13 @@ export interface PreparedTools {
 
 /** Edits a request so that it declares every tool of the chat, and only in ways that this provider can take. */
 export async function prepareTools(
-  { request, headers, caller, provider, passages }: Pick<Exchange, 'request' | 'headers' | 'caller' | 'provider' | 'passages'>,
+  {
+    request,
+    headers,
+    caller,
+    provider,
+    passages,
+  }: Pick<Exchange, 'request' | 'headers' | 'caller' | 'provider' | 'passages'>,
   clientToolsOf: ClientToolsOf,
 ): Promise<PreparedTools> {
   // The engine uses `tools` or Lite's input items, never both. Items beside `tools` are left from an earlier model.

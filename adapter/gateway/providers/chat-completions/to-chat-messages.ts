@@ -7,7 +7,14 @@ import type { Conversation, Step } from '../../history/conversation.js';
 import { type Part, textOf, textPart } from '../../history/parts.js';
 import type { Quirks } from '../quirk.js';
 import { CallIds } from '../call-ids.js';
-import { contentRequired, reasoningRefused, reasoningRequired, shortCallIds, signatureRequired, strictTurns } from './quirks.js';
+import {
+  contentRequired,
+  reasoningRefused,
+  reasoningRequired,
+  shortCallIds,
+  signatureRequired,
+  strictTurns,
+} from './quirks.js';
 import type { ReasoningState } from './reasoning-state.js';
 
 const foreignCall = { google: { thought_signature: 'skip_thought_signature_validator' } };
