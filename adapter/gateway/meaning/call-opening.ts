@@ -42,17 +42,17 @@ const otherStarts = ['to=functions.', 'functools[', 'print(default_api.'];
 
 /** A tag that has not ended, and may yet be one of a call. */
 const unfinishedTag =
-  /^(<[\w:|｜▁]{0,60}( [\w|｜]{0,15})?|<tools>\s{0,8}|<\|(channel|start)\|>\w{0,12}( t?o?)?|\[[A-Z_]{0,12})$/;
+  /^(<[\w:|｜▁]{0,60}( [\w|｜]{0,15})?|<tools>\s{0,8}|<\|(channel|start|open)\|>\w{0,12}( t?o?)?|\[[A-Z_]{0,12})$/;
 /** After a tag that is only being named comes a word or a stop, as in "<tool_call> tags hold JSON". */
 const mention = /^[^>\]]*[>\]](?:[,.:;)]| [a-z]+[ ,.])/;
 const mentionLength = 80;
 
 /**
- * Whether a call begins with a text, of which there is no more if it `isWhole`. Bare calls start a line.
- * `names` are those of the declared tools.
+ * Whether a call begins with a text, of which there is no more if it `isWhole`.
+ * A bare call `standsApart` from any sentence. `names` are those of the declared tools.
  */
-export function openingOf(text: string, isWhole: boolean, isLineStart: boolean, names: string[]): Opening | undefined {
-  const opening = tagOpening(text, isWhole, names) ?? (isLineStart ? lineOpening(text, isWhole, names) : undefined);
+export function openingOf(text: string, isWhole: boolean, standsApart: boolean, names: string[]): Opening | undefined {
+  const opening = tagOpening(text, isWhole, names) ?? (standsApart ? lineOpening(text, isWhole, names) : undefined);
   return opening === 'maybe' && isWhole ? undefined : opening;
 }
 

@@ -45,6 +45,13 @@ export const markups: Markup[] = [
     `</${vendor}arg_value>`,
     `</${vendor}tool_call>`,
   ),
+  // Kimi K3
+  tagged(
+    String.raw`<\|open\|>call tool="${name}"[^<]{0,40}<\|sep\|>`,
+    String.raw`<\|open\|>argument key="([^"]{1,200})"[^<]{0,40}<\|sep\|>`,
+    String.raw`<\|close\|>argument<\|sep\|>`,
+    String.raw`<\|close\|>call<\|sep\|>`,
+  ),
   // Harmony, with the recipient after the channel or before it
   {
     head: pattern`(?:<\|channel\|>\w+ )?to=${name}(?: ?(?:<\|(?:channel|constrain)\|>)? ?[a-z]+\b){0,3} ?<\|message\|>`,
@@ -52,7 +59,7 @@ export const markups: Markup[] = [
   // DeepSeek V3 and R1, then V3.1
   { head: pattern`function<｜tool▁sep｜>${name}\s*\x60{3}json` },
   { head: pattern`${name}<｜tool▁sep｜>` },
-  // Kimi
+  // Kimi K2
   { head: pattern`${name}\s*<\|tool_call_argument_begin\|>` },
   // Mistral
   { head: pattern`${name}(?:\[CALL_ID\]\w+)?\[ARGS\]` },
@@ -60,32 +67,40 @@ export const markups: Markup[] = [
   { head: pattern`${name}\s*(?=\{)` },
 ];
 
-/** Tags whose name says that a call is inside, whoever's they are. */
-const callTag = String.raw`[\w:|｜▁ ]{0,24}?(?:tool[_▁]?(?:call|use|code)|function_?call)[\w:|｜▁]{0,24}`;
-const otherTags = String.raw`\|(?:python_(?:tag|start|end)|tools_(?:pre|suf)fix|(?:START|END)_ACTION|action_(?:start|end)|plugin)\||tools|[|｜]{1,2}DSML[|｜]{1,2} ?calls`;
-const lastTokens = String.raw`\|(?:call|end|eo[mt]_id|eo[mt]|im_end|tool_response)\|?|/s|｜end▁of▁sentence｜|start_function_response`;
+const either = (...patterns: (RegExp | string)[]): string =>
+  `(?:${patterns.map((one) => (typeof one === 'string' ? one : one.source)).join('|')})`;
+
+/** The name of a tag that has calls inside, whoever's it is. `<ToolCall>` is more likely a type in someone's code. */
+const callTag = either(
+  /[\w:|｜▁]{0,24}?(?:tool[_▁]?(?:call|use|code)|TOOL_?CALL|function_?call)[\w:|｜▁]{0,24}/,
+  /\|(?:python_(?:tag|start|end)|tools_(?:pre|suf)fix|(?:START|END)_ACTION|action_(?:start|end)|plugin)\|/,
+  /[|｜]{1,2}DSML[|｜]{1,2} ?calls/,
+);
 
 /** What stands around and between calls, and says nothing. */
-export const wrapper = new RegExp(
-  String.raw`</?(?:${callTag}|${otherTags})>|<(?:${lastTokens})>|<\|start\|>assistant|\[/?TOOL_(?:CALLS?|REQUEST)\]|\[END_TOOL_REQUEST\]|functools(?=\[)|\x60{3}(?:json|xml|tool_\w+)?|[,;]`,
-  'iy',
-);
+export const wrapper = pattern`${either(
+  `</?(?:${callTag}|tools)>`,
+  /<\|(?:call|end|eo[mt]_id|eo[mt]|im_end|tool_response)\|?>|<\/s>|<｜end▁of▁sentence｜>|<start_function_response>/,
+  /<\|start\|>assistant|<\|(?:open|close)\|>(?:tools|message)<\|sep\|>/,
+  /\[(?:\/|END_)?TOOL_(?:CALLS?|REQUEST)\]|functools(?=\[)/,
+  /```(?:json|xml|tool_\w+)?|[,;]/,
+)}`;
 
 /** The start of a template's own markup. What is here and cannot be read fails the turn. */
-export const markupOpening = new RegExp(
-  String.raw`<(?:${callTag}|${otherTags.replace('|tools|', '|')})[> ]|<tools>\s{0,8}\{|<function=|<${vendor}(?:invoke|function) name=|<use_mcp_tool>|` +
-    String.raw`<\|(?:channel|start)\|>\w{1,12} to=|\[TOOL_(?:CALLS?|REQUEST)\]`,
-  'iy',
-);
+export const markupOpening = pattern`${either(
+  `<${callTag}[> ]`,
+  `<${vendor}(?:invoke|function) name=`,
+  /<function=|<tools>\s{0,8}\{|<use_mcp_tool>/,
+  /<\|(?:channel|start)\|>\w{1,12} to=|<\|open\|>tools/,
+  /\[TOOL_(?:CALLS?|REQUEST)\]/,
+)}`;
 
 /** The end of a template's own markup, at the end of a text. */
 export const markupEnding = new RegExp(
   String.raw`<(?:/?${callTag}|/${vendor}(?:function|invoke|parameter)|\|call\|)>\s*$`,
-  'i',
 );
 
 /** Call markup anywhere in a text. */
 export const anyMarkup = new RegExp(
-  String.raw`${markupOpening.source}|</${vendor}(?:tool_call|function|invoke)>|"(?:arguments|parameters)":`,
-  'i',
+  either(markupOpening, `</${vendor}(?:tool_call|function|invoke)>`, /"(?:arguments|parameters)":/),
 );

@@ -20,7 +20,7 @@ export function mendPatch(text: string): string | undefined {
   const isBegun = markerOf(first) === begin;
   // A model that has put a plus before each line of a new file may put one before the last marker too.
   const isEnded = markerOf(last) === end || (isBegun && last === `+${end}` && !text.includes(`+${begin}`));
-  if (isBegun && !isEnded) return undefined;
+  if (!isEnded && (isBegun || lines.some((line) => markerOf(line) === begin))) return undefined;
 
   const body = withoutBlankEnds(lines.slice(isBegun ? 1 : 0, isEnded ? -1 : undefined), 'start');
   if (body[0]?.startsWith('*** Environment ID:')) return text;

@@ -32,7 +32,14 @@ t.test('an answer that is a call runs, and is not shown', async (t) => {
 });
 
 t.test("a template's own markup runs after a preamble, and so do several calls", async (t) => {
-  const preambles = ["I'll list the files:\n\n", 'Die Datei fehlt.\n', 'Let me check `a.txt`.', '我来看一下。'];
+  const preambles = [
+    "I'll list the files:\n\n",
+    'Die Datei fehlt.\n',
+    'Let me check `a.txt`.',
+    '我来看一下。',
+    'It could be wrong. Let me see.\n',
+    'Now the tests:\n',
+  ];
   for (const [form, text] of Object.entries(marked)) {
     for (const preamble of preambles) {
       t.strictSame(read(preamble + text), { text: preamble, reasoning: '', calls: [ls] }, `${preamble} ${form}`);
@@ -40,6 +47,7 @@ t.test("a template's own markup runs after a preamble, and so do several calls",
     t.strictSame(read(`${text}\n${text}`).calls, [ls, ls], `twice: ${form}`);
   }
   t.strictSame(read(`Let me look.\n${json}\n${json}`), { text: 'Let me look.\n', reasoning: '', calls: [ls, ls] });
+  t.strictSame(read(`Let me look. ${json}`), { text: 'Let me look. ', reasoning: '', calls: [ls] });
   t.strictSame(read(`It said:\n\`\`\`\nno\n\`\`\`\n${'So it is. '.repeat(99)}Let me look.\n${qwen}`).calls, [ls]);
 });
 
@@ -103,6 +111,7 @@ const thoughts = {
   'Magistral (llama.cpp)': ['[THINK]', '[/THINK]'],
   'Seed (vLLM seed_oss)': ['<seed:think>', '</seed:think>'],
   'Kimi VL': ['◁think▷', '◁/think▷'],
+  'Kimi K3 (vLLM kimi_k3)': ['<|open|>think<|sep|>', '<|close|>think<|sep|>'],
   'Gemma 4 (Ollama gemma4)': ['<|channel>thought', '<channel|>'],
   'Command R (vLLM cohere_command3)': ['<|START_THINKING|>', '<|END_THINKING|>'],
 };

@@ -75,6 +75,7 @@ const unclear = {
   'no last marker': `*** Begin Patch\n${update}`,
   'no last marker, in a fence': `\`\`\`\n*** Begin Patch\n${update}\n\`\`\``,
   'no last marker on the second patch': `${patch}\n*** Begin Patch\n${add}`,
+  'no last marker on a patch that follows a bare one': `${update}\n*** Begin Patch\n${add}`,
   'an open fence': `\`\`\`\n${update}`,
   'open JSON': json({ input: update }).slice(0, -2),
   'a file about patches, cut short': '*** Begin Patch\n*** Add File: p.md\n+*** Begin Patch\n+*** End Patch',

@@ -20,6 +20,7 @@ export const reasoningTags: Tags[] = [
   ...['think', 'thinking', 'thought', 'reasoning', 'seed:think', 'mm:think'].map(named),
   ['[THINK]', '[/THINK]'],
   ['◁think▷', '◁/think▷'],
+  ['<|open|>think<|sep|>', '<|close|>think<|sep|>'],
   ['<|channel>thought', '<channel|>'],
   ['<|START_THINKING|>', '<|END_THINKING|>'],
   ['<|begin_of_thought|>', '<|end_of_thought|>'],
@@ -35,6 +36,8 @@ const sections: Section[] = [
   { opening: '<|channel|>commentary<|message|>', closing: '<|end|>' },
   { opening: '<|channel|>final<|message|>', closing: '<|return|>' },
   { opening: '<|start|>assistant', closing: '' },
+  { opening: '<|open|>response<|sep|>', closing: '<|close|>response<|sep|>' },
+  { opening: '<|close|>message<|sep|>', closing: '' },
   { opening: '<|START_RESPONSE|>', closing: '<|END_RESPONSE|>' },
   { opening: '<|begin_of_solution|>', closing: '<|end_of_solution|>' },
 ];
@@ -95,8 +98,9 @@ export class ReasoningTags {
       this.#place = 'start';
       return text.slice(end + closing.length);
     }
-    const last = text.lastIndexOf(closing.charAt(0));
-    if (last >= 0 && closing.startsWith(text.slice(last))) this.#held = text.slice(last);
+    let at = text.indexOf(closing.charAt(0), text.length - closing.length);
+    while (at >= 0 && !closing.startsWith(text.slice(at))) at = text.indexOf(closing.charAt(0), at + 1);
+    if (at >= 0) this.#held = text.slice(at);
     this.#pass(text.slice(0, text.length - this.#held.length));
     return '';
   }

@@ -57,7 +57,8 @@ export class WrittenCalls {
     const code = this.#code;
     for (let at = 0; at < text.length; at++) {
       const character = text.charAt(at);
-      const mayOpen = character === '<' || character === '[' || (code.isLineStart && character > ' ');
+      const mayOpen =
+        character === '<' || character === '[' || character === '{' || (code.isLineStart && character > ' ');
       if (code.isProse(character) && mayOpen && this.#stopsAt(text, at, isWhole)) return at;
       code.add(character);
     }
@@ -66,10 +67,12 @@ export class WrittenCalls {
 
   #stopsAt(text: string, at: number, isWhole: boolean): boolean {
     const start = text.slice(at, at + openingLength);
-    const opening = openingOf(start, isWhole || start.length === openingLength, this.#code.isLineStart, this.#names);
+    const before = (length: number): string =>
+      (this.#shown.slice(-length) + text.slice(Math.max(0, at - length), at)).slice(-length);
+    const standsApart = this.#code.isLineStart || (start.startsWith('{') && /[.!。] ?$/.test(before(2)));
+    const opening = openingOf(start, isWhole || start.length === openingLength, standsApart, this.#names);
     if (!opening) return false;
-    const before = this.#shown.slice(-leadInLength) + text.slice(Math.max(0, at - leadInLength), at);
-    const leadIn = leadInOf(before.slice(-leadInLength));
+    const leadIn = leadInOf(before(leadInLength));
     if (!mayBeCall(opening, leadIn, start)) return false;
     if (opening !== 'maybe') this.#markup = { opening, leadIn };
     return true;

@@ -56,6 +56,10 @@ export const marked = {
   'DSML (vLLM deepseek_v32)': `<｜DSML｜function_calls>\n${invoke('｜DSML｜', [' string="true"', ' string="false"'])}\n</｜DSML｜function_calls>`,
   'DSML with spaces (vLLM deepseek_v41)': `<｜DSML｜ calls>${invoke('｜DSML｜ ')}</｜DSML｜ calls>`,
   'Kimi K2 (vLLM kimi_k2)': `<|tool_calls_section_begin|><|tool_call_begin|>functions.exec_command:0<|tool_call_argument_begin|>${args}<|tool_call_end|><|tool_calls_section_end|>`,
+  'Kimi K3 (vLLM kimi_k3)':
+    '<|open|>tools<|sep|><|open|>call tool="exec_command" index="1"<|sep|>' +
+    '<|open|>argument key="cmd" type="string"<|sep|>ls<|close|>argument<|sep|>' +
+    '<|open|>argument key="max" type="number"<|sep|>5<|close|>argument<|sep|><|close|>call<|sep|><|close|>tools<|sep|>',
   'MiniMax M2 (vLLM minimax_m2)': `<minimax:tool_call>\n${invoke()}\n</minimax:tool_call>`,
   'Muse (vLLM muse)': `<atem:function_calls>\n${invoke('atem:')}\n</atem:function_calls>`,
   'invoke alone (vLLM minimax_m2)': invoke(),
@@ -104,6 +108,8 @@ export const prose = [
   `For example:\n${hermes}`,
   `A call looks like this:\n\n${qwen}\n`,
   `Here is what Qwen emits.\n${hermes}`,
+  `I won’t run it.\n${hermes}`,
+  `Let me print it verbatim.\n${json}`,
   `Do not run this.\n${hermes}`,
   `The file contains:\n${hermes}`,
   `Let me show you the markup.\n${hermes}`,
@@ -127,6 +133,7 @@ export const prose = [
   '[A link](https://example.com) and <b>bold</b>, if a < b[0] <',
   'exec_command runs a command, and <think> opens reasoning.',
   `${fence}python\n${python}\n${fence}`,
+  "I'll make it a Promise<ToolCall>",
   '<thin',
 ];
 
@@ -145,10 +152,20 @@ export const unclear = [
   ['<tool_call>', 'broken'],
   ['<|python_tag|>import os', 'cannot read'],
   ['<exec_command>\n<cmd>ls</cmd>\n</exec_command>', 'cannot read'],
+  // MiniMax M3 (vLLM minimax_m3)
+  [
+    ['', '<tool_call>', '<invoke name="exec_command">', '<cmd>ls', '</cmd>', '</invoke>', '</tool_call>'].join(
+      ']<]minimax[>[',
+    ),
+    'cannot read',
+  ],
   ['<acme:tool_call>exec_command | ls</acme:tool_call>', 'cannot read'],
   [`Let me look.\n${hermes}\nThere are three files.`, 'goes on after it'],
   [`${hermes}\nNow the next.\n${hermes}`, 'goes on after it'],
   [`Ein Aufruf sieht so aus:\n${hermes}`, 'only an example'],
+  [`The README has this line.\n${hermes}`, 'only an example'],
+  [`Sure, here it is.\n${hermes}`, 'only an example'],
+  [`It comes after </think>\n${hermes}`, 'only an example'],
   [`Shall I clean up?\n${hermes}`, 'only an example'],
   [`Here is an example. I'll use ls.\n${hermes}`, 'only an example'],
   [`Models have a markup for calls.\n${hermes}`, 'only an example'],
