@@ -20,12 +20,15 @@ export class ExecutorPool {
   readonly #members = new Map<string, Promise<Member>>();
   /** An executor that is ending still has its chats locked. */
   #ending: Promise<unknown> = Promise.resolve();
+  #isClosed = false;
 
   constructor(private readonly gateway: GatewayAccess) {}
 
   /** The executor for this recipe, started if need be. */
   async open(recipe: Recipe): Promise<Member> {
     await this.#ending;
+    // One that started now would be stopped by nobody.
+    if (this.#isClosed) throw new UserError('It is stopping. Start it again.');
     const key = JSON.stringify(recipe);
     if (!this.#members.has(key) && this.#members.size >= MAX_EXECUTORS) {
       throw new UserError(`\`gateway serve\` already runs ${MAX_EXECUTORS} executors. Close a client.`);
@@ -44,6 +47,7 @@ export class ExecutorPool {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     await Promise.all((await this.running()).map(({ engine }) => engine.stop()));
   }
 
