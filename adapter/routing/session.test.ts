@@ -2,6 +2,7 @@
 
 import { setImmediate } from 'node:timers/promises';
 import t from 'tap';
+import { vacate } from '../chats/former-self.js';
 import { processSettings } from '../executors/process-settings.js';
 import { Host } from '../host/host.js';
 import { Session } from './session.js';
@@ -260,4 +261,21 @@ t.test("a sleep does not use up an executor's time to start, but waiting awake d
   const stuck = await start();
   while (timers.size > 0) wake();
   await t.rejects(stuck.starting, /did not start in time/);
+});
+
+t.test("a moved chat's former self is deleted only if it is empty, and no client hears of it", async (t) => {
+  for (const [preview, deletions] of [
+    ['', 1],
+    ['Said through another connection.', 0],
+  ]) {
+    const { session, client, native } = connect();
+    const [otherClient, otherNative] = [channel(), channel()];
+    new Session(session.host, otherClient, otherNative);
+    answersAll(native, { result: { thread: { preview, status: { type: 'idle' } } } });
+    await vacate(session.chats.hold('T', session.native), session);
+    t.equal(native.heard().filter(({ method }) => method === 'thread/delete').length, deletions);
+
+    for (const engine of [native, otherNative]) engine.says('{"method":"thread/deleted","params":{"threadId":"T"}}');
+    t.strictSame([client.sent.length, otherClient.sent.length], [1 - deletions, 1 - deletions]);
+  }
 });
