@@ -19,7 +19,8 @@ export async function serveStep(context: GatewayContext, served: Served): Promis
   const window = model.contextWindow ?? ANY_WINDOW;
   const overflowOf = async (input?: Item[]): Promise<Failure | undefined> => {
     try {
-      await askProvider(context, input ? rewritten(served, { input }) : served);
+      const answer = await askProvider(context, input ? rewritten(served, { input }) : served);
+      if (answer !== undefined) memory.turn.compaction = undefined;
       return undefined;
     } catch (error) {
       if (error instanceof Failure && error.kind === 'overflow') return error;
@@ -39,16 +40,20 @@ export async function serveStep(context: GatewayContext, served: Served): Promis
   if (!overflow) return;
 
   memory.turn.wait = undefined;
-  if (memory.turn.isCompacting || !canShrink(input, window)) {
+  const asked = memory.turn.compaction;
+  // An open chat keeps the window that it began with, which may be larger than the config now says.
+  const wasIgnored = asked !== undefined && asked.window === caller.window && asked.total < ANY_WINDOW;
+  if ((asked && !wasIgnored) || !canShrink(input, window)) {
     // With the code of an overflow, Codex would hide the provider's counts and tell the user to start a new chat.
     const advice =
       "This message does not fit beside Codex's instructions and tools. Send a shorter one, give the model a larger " +
       'context, or pick another model. The chat can go on.';
     throw new Failure(`${overflow.message}\n${advice}`);
   }
-  memory.turn.isCompacting = true;
+  const total = wasIgnored ? ANY_WINDOW : window;
+  memory.turn.compaction = { window: caller.window, total };
   context.host.log('compaction_asked', { model: served.request.model });
-  writer.askToCompact(window);
+  writer.askToCompact(total);
 }
 
 /** Whether there is more than the user's message, and that could fit by itself. */

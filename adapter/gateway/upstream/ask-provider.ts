@@ -118,7 +118,6 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
   }
   if (!writer.ended) return undefined;
   knownQuirks.remember(first, turn);
-  turn.isCompacting = false;
   return shown.text;
 }
 

@@ -22,7 +22,7 @@ export interface TurnMemory {
   quirks: Map<Quirk, number>;
   wait?: Wait | undefined;
   /** Set from asking Codex to compact until the model next answers. */
-  isCompacting?: boolean;
+  compaction?: { window: unknown; total: number } | undefined;
   /** Older engines send a failed compaction five more times, whatever its code. */
   failedCompaction?: Failure;
 }
