@@ -80,3 +80,12 @@ export function readEvents(text) {
   const items = events.filter(({ type }) => type === 'response.output_item.done').map(({ item }) => item);
   return { text, events, items, error: events.at(-1)?.response?.error, usage: events.at(-1)?.response?.usage };
 }
+
+/** The options of a request that Codex sends for a step of a turn, or for what `metadata` says. */
+export const asCodex = (metadata = {}, headers = {}) => ({
+  headers: {
+    'thread-id': 'chat',
+    'x-codex-turn-metadata': JSON.stringify({ request_kind: 'turn', turn_id: 'turn', window_number: 0, ...metadata }),
+    ...headers,
+  },
+});

@@ -87,7 +87,7 @@ function complaintIn(value: unknown, depth: number): string[] {
 }
 
 const UNIT_MS: Record<string, number> = { ms: 1, mil: 1, s: 1000, sec: 1000, m: 6e4, min: 6e4, h: 36e5, hou: 36e5 };
-const STATED = /(?:(?:try again|retry) (?:in|after)|retryDelay\W+)\s*((?:[\d.]+ ?[a-z]+ ?){1,3})/i;
+const STATED = /(?:(?:try again|retry) (?:in|after)|retryDelay\W+)\s*((?:\d[\d.]* ?[a-z]+ ?){1,3})/i;
 
 /** From the headers, from words such as "try again in 1m5.4s", or from Gemini's `retryDelay`. */
 function statedWaitMs(headers: IncomingHttpHeaders, body: string): number | undefined {

@@ -154,3 +154,15 @@ t.test('a gateway that leads back to itself fails the request', async (t) => {
   writeFileSync(`${home}/key`, 'token', { mode: 0o600 });
   t.match((await ask()).error.message, 'a loop of gateways');
 });
+
+t.test("of a caller's headers, only those that Codex itself sends are passed on", async (t) => {
+  const own = { 'thread-id': 't', originator: 'o', 'x-codex-window-id': 'w' };
+  const others = ['x-api-key', 'cf-access-client-secret', 'cookie', 'x-amzn-oidc-data', 'x-codex-api-key', 'x-user'];
+  const { ask } = await start(t, sse(completed));
+  const { headers } = await ask({}, { headers: { ...own, ...Object.fromEntries(others.map((name) => [name, 'x'])) } });
+  t.match(headers, own);
+  t.same(
+    others.filter((name) => name in headers),
+    [],
+  );
+});
