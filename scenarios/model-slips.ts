@@ -1,7 +1,6 @@
 import { type App, call, type Chat, expect, type Reply, say, scenario, together } from '../harness/index.js';
-import { everyProvider, NO_TWIN } from './support/every-provider.js';
+import { everyProvider, NO_TWIN, PROVIDER_TYPES } from './support/every-provider.js';
 
-const TYPES = ['chat-completions'];
 const FENCE = '```';
 
 const options = {
@@ -26,7 +25,7 @@ const misnamed = (reply: Reply, name: string): Reply => ({
 });
 
 export default scenario('model-slips', 'What a model plainly meant is done, and nothing else is.', (test) => {
-  for (const type of TYPES) {
+  for (const type of PROVIDER_TYPES.filter((one) => one !== 'codex')) {
     test(`${type}: calls written as text run, as do misnamed calls and wrapped patches`, options, async (app) => {
       const chat = await app.startChat({ model: `${type}/model`, sandbox: 'danger-full-access' });
       await writeCalls(app, chat);
@@ -36,6 +35,14 @@ export default scenario('model-slips', 'What a model plainly meant is done, and 
       await wrapPatches(app, chat);
     });
   }
+
+  const native = { adapterOnly: 'The engine alone refuses these calls.', files: options.files };
+  test("a provider that takes Codex's own tools has its names and patches mended too", native, async (app) => {
+    const chat = await app.startChat({ model: 'gw/alpha', sandbox: 'danger-full-access' });
+    await misnameCalls(chat);
+    expect(await app.home.read('work/ran.txt')).toBe('named\n');
+    await wrapPatches(app, chat);
+  });
 });
 
 async function writeCalls(app: App, chat: Chat): Promise<void> {
@@ -91,7 +98,8 @@ async function wrapPatches(app: App, chat: Chat): Promise<void> {
   const cutShort = '*** Begin Patch ***\n*** Add File: a.txt\n+half';
   const { status, requests } = await chat.turn({
     replies: [
-      together(...[...Object.values(patches), diff].map((patch) => call('apply_patch', patch))),
+      together(...Object.values(patches).map((patch) => call('apply_patch', patch))),
+      misnamed(call('apply_patch', diff), 'functions.apply_patch'),
       call('apply_patch', cutShort),
       say('Done.'),
     ],
@@ -99,5 +107,5 @@ async function wrapPatches(app: App, chat: Chat): Promise<void> {
   expect(status).toBe('completed');
   for (const file of Object.keys(patches)) expect(await app.home.read(`work/${file}`)).toBe('new\n');
   expect(await app.home.read('work/a.txt')).toBe('one\n2\nthree\n');
-  expect(requests[2]?.results.at(-1)).toContain('invalid patch');
+  expect(requests[3]?.results.at(-1)).toContain('invalid patch');
 }
