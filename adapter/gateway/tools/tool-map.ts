@@ -4,7 +4,7 @@ import { mintId } from '../responses/mint-id.js';
 import type { CallableTool, CustomTool, Item, ItemOf, JsonObject, Tool } from '../responses/request.js';
 import { isPortable, NameTable } from './name-table.js';
 import { type PortableSchema, portableSchema } from './portable-schema.js';
-import { freeformInput, repairArguments } from './repair-arguments.js';
+import { freeformInput, repairArguments, repairFreeform } from './repair-arguments.js';
 import { callableTools, namespaceOf } from './tool-list.js';
 
 /** A tool in the one form that every provider knows. */
@@ -125,6 +125,16 @@ export class ToolMap {
     const namespace = namespaceOf(call.namespace);
     const written = namespace === undefined ? call.name : `${namespace}.${withoutDebris(call.name)}`;
     return this.find(written)?.name ?? (isPortable(call.name) ? undefined : written);
+  }
+
+  /** The call that a Responses server means by a freeform one whose name or patch the engine would refuse. */
+  miswritten(call: ItemOf<'custom_tool_call'>): PlainCall | undefined {
+    const name = this.miscalled(call);
+    if (name === undefined) return undefined;
+    // The event that announces a call may leave its input out.
+    const input = call.input ?? '';
+    const isRight = name === this.nameOf(call) && repairFreeform(call.name, input) === input;
+    return isRight ? undefined : { call_id: call.call_id, name, arguments: JSON.stringify({ input }) };
   }
 }
 

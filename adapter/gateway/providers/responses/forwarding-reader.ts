@@ -145,9 +145,7 @@ export class ForwardingReader implements StreamReader {
     if (!plain) return item;
     const call = this.#exchange.tools().restore(plain);
     // Each event about a call must name it by one id, and the deltas keep the provider's.
-    return call.type === 'function_call' && item.type === call.type && item.id
-      ? { ...item, ...call, id: item.id }
-      : call;
+    return item.type === call.type && item.id ? ({ ...item, ...call, id: item.id } as Item) : call;
   }
 }
 

@@ -46,6 +46,7 @@ export function usageOf({ usage }: FinalResponse = {}): Usage {
 
 /** The call to a plain function that an item stands for, unless the engine can take the item as it is. */
 export function plainCallOf(exchange: Exchange, item: Item): PlainCall | undefined {
+  if (item.type === 'custom_tool_call') return exchange.tools().miswritten(item);
   if (item.type !== 'function_call') return undefined;
   const name = takesFunctionsOnly(exchange) ? item.name : exchange.tools().miscalled(item);
   return name === undefined ? undefined : { call_id: item.call_id, name, arguments: item.arguments ?? '' };
