@@ -69,7 +69,7 @@ const STATUS_FAULTS: Record<string, Fault> = {
   // farion1231/cc-switch, issue 7460
   'a 429 with no word of when': { spoil: refused(429, { message: 'Wait.' }), times: 2, endsNativeTurn: true },
   'a 429 with a time in its words': {
-    spoil: refused(429, { message: 'Please try again in 2.448s.' }),
+    spoil: refused(429, { message: 'Please try again in 2.4485s.' }),
     pauseMs: 2448,
     endsNativeTurn: true,
   },

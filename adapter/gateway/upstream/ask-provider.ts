@@ -1,16 +1,14 @@
-import { once } from 'node:events';
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import type { Config } from '../../config/config-schema.js';
 import { observeUsage, type UsageObserver } from '../../usage/observe-usage.js';
 import { cleanHistory, userText } from '../history/clean-history.js';
 import { issuerOf } from '../history/seal.js';
-import { estimatedTokens, type Shown, startsOver } from '../providers/answer.js';
+import { type Shown, startsOver } from '../providers/answer.js';
 import { earlierCut } from '../providers/cut-prompt.js';
 import type { Exchange } from '../providers/protocol.js';
 import { protocols } from '../providers/protocols.js';
 import { knowsCodex } from '../providers/responses/knows-codex.js';
 import type { EventSink } from '../responses/event-stream.js';
-import type { Failure } from '../responses/failure.js';
 import type { Item } from '../responses/request.js';
 import { NO_USAGE } from '../responses/response-writer.js';
 import type { GatewayContext } from '../server/handle-request.js';
@@ -18,13 +16,12 @@ import { prepareTools } from '../tools/prepare-tools.js';
 import { toolLists } from '../tools/tool-list.js';
 import { ToolMap } from '../tools/tool-map.js';
 import { type Account, accountAt } from './account.js';
-import type { ChatMemory, Wait } from './chat-memory.js';
-import { revealedQuirk, suspectedQuirk } from './known-quirks.js';
-import { Patience } from './patience.js';
+import type { ChatMemory } from './chat-memory.js';
+import { quirkFor } from './known-quirks.js';
 import { providerFailure } from './provider-failure.js';
 import { providerRequest } from './provider-request.js';
-import { numbersIn } from './read-refusal.js';
 import { streamAnswer } from './stream-answer.js';
+import { Wait } from './wait.js';
 
 type Known = 'request' | 'passages' | 'headers' | 'caller' | 'provider' | 'model' | 'writer';
 
@@ -40,7 +37,6 @@ const NOT_PASSED_ON =
   /^(connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|content-(length|encoding)|set-cookie|(x-)?openai-model|x-models-etag|x-.*-(primary|secondary|credits)-.*)$/;
 
 const EMPTY_ANSWERS = 3;
-const NOTICE = { afterMs: 1000, everyMs: 15_000 };
 
 const GO_ON =
   'Your last message was cut off by a network fault. Go on from exactly where it stopped, and repeat nothing.';
@@ -58,7 +54,7 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
   const { turn } = asked.memory;
   let account = await accountAt(provider, host);
   const usage = (): UsageObserver => observeUsage({ config, provider, identity: account.identity, log: host.log });
-  const wait = turn.wait ?? newWait(asked);
+  const wait = turn.wait ?? new Wait(caller);
   turn.wait = undefined;
   const quirks = knownQuirks.of(provider, model, turn);
   const shown: Shown = { text: wait.text };
@@ -76,7 +72,7 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
     sink.setHeaders(Object.fromEntries(Object.entries(headers).filter(([name]) => !NOT_PASSED_ON.test(name))));
   };
 
-  for (let emptyAnswers = 0; await isStillWanted(reply, wait.until); status = 0) {
+  for (let emptyAnswers = 0; await wait.pass(reply); status = 0) {
     const exchange = withFollowUp(first, wait.text, emptyAnswers > 0);
     const failure = await streamAnswer(client, {
       exchange,
@@ -86,29 +82,26 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
     });
     if (!failure) break;
     if (account.secret) failure.message = failure.message.replaceAll(account.secret, '[key]');
+    if (status === 401 && account.renew) {
+      account = await account.renew();
+      continue;
+    }
 
     const quirk = quirkFor(exchange, failure);
-    const pause = wait.patience.pauseMs(failure);
+    const mayPass = wait.schedule(failure);
     if (shown.hasCall) {
-      if (pause === undefined) throw failure;
+      if (!mayPass) throw failure;
       // The engine runs the calls that it has, and then asks for the rest by itself.
       writer.complete(NO_USAGE, { usage: undefined });
       return undefined;
-    } else if (status === 401 && account.renew) {
-      account = await account.renew();
     } else if (quirk) {
       quirks.set(...quirk);
       host.log('quirk_found', { provider: provider.id, model: model.upstream, quirk: quirk[0].name });
-    } else if (pause !== undefined) {
-      wait.until = Date.now() + pause;
-      if (pause < NOTICE.afterMs || !isNoticeDue(wait, caller.retries)) continue;
-      turn.wait = {
-        ...wait,
-        notices: wait.notices + 1,
-        lastNotice: Date.now(),
-        text: startsOver(exchange) ? '' : shown.text,
-      };
-      writer.fail(noticeOf(failure, pause));
+    } else if (mayPass) {
+      const notice = wait.notice(failure, caller);
+      if (!notice) continue;
+      turn.wait = Object.assign(wait, { text: startsOver(exchange) ? '' : shown.text });
+      writer.fail(notice);
       return undefined;
     } else if (failure.kind !== 'empty' || ++emptyAnswers === EMPTY_ANSWERS) {
       // A shorter form of the request may follow, for which the engine has no new retries.
@@ -121,29 +114,6 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
   return shown.text;
 }
 
-function newWait({ caller }: Asked): Wait {
-  const patience = new Patience(caller.isCodex && !caller.isLeavingModel ? 'full' : 'brief');
-  return { patience, until: 0, notices: 0, lastNotice: 0, text: '' };
-}
-
-/** Waits for a moment to come, or for the caller to leave. */
-async function isStillWanted(reply: ServerResponse, until: number): Promise<boolean> {
-  const pause = until - Date.now();
-  if (pause > 0 && !reply.destroyed) await once(reply, 'close', { signal: AbortSignal.timeout(pause) }).catch(() => {});
-  return !reply.destroyed;
-}
-
-/** The engine's last retry is left to it, for a fault between it and the gateway. */
-function isNoticeDue({ notices, lastNotice }: Wait, retries: number): boolean {
-  return notices < retries - 1 && Date.now() - lastNotice >= NOTICE.everyMs;
-}
-
-/** Codex shows a failure with one of these codes to the user, and sends the request again. The wait then goes on. */
-function noticeOf({ kind, message }: Failure, pauseMs: number): { code: string; message: string } {
-  const code = kind === 'limit' ? 'rate_limit_exceeded' : 'server_error';
-  return { code, message: `${message}\nLockstep keeps trying. The next attempt is in ${Math.ceil(pauseMs / 1000)} s.` };
-}
-
 /** The request for a later attempt. `inHistory` is the part of the shown text that the engine has sent back by itself. */
 function withFollowUp(exchange: Exchange, inHistory: string, wasEmpty: boolean): Exchange {
   const { request, shown } = exchange;
@@ -154,21 +124,6 @@ function withFollowUp(exchange: Exchange, inHistory: string, wasEmpty: boolean):
   const input = [...request.input, ...said, userText(wasEmpty ? ANSWER_AGAIN : GO_ON)];
   // Its count of tokens says nothing of the chat's next request.
   return { ...exchange, request: { ...request, input }, memory: {} };
-}
-
-/** A refusal that reveals no quirk is taken for an overflow if the sizes fit one, and `failure` is changed to say so. */
-function quirkFor(exchange: Exchange, failure: Failure): ReturnType<typeof revealedQuirk> {
-  if (failure.kind !== 'request' && failure.kind !== 'overflow') return undefined;
-  const revealed = revealedQuirk(exchange, failure);
-  if (revealed || failure.kind === 'overflow') return revealed;
-
-  const tokens = estimatedTokens(exchange);
-  const [largest = 0, next = 0] = numbersIn(failure.complaint).sort((a, b) => b - a);
-  const quotesSizes = next >= 2000 && largest > tokens / 2 && largest < tokens * 5;
-  const isNearlyFull = tokens > 0.75 * (exchange.model.contextWindow ?? 128_000);
-  const suspected = quotesSizes ? undefined : suspectedQuirk(exchange);
-  if (quotesSizes || (isNearlyFull && !suspected)) failure.kind = 'overflow';
-  return suspected;
 }
 
 /** Edits the request's tools and history for its provider. */

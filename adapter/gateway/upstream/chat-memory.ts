@@ -3,23 +3,13 @@ import type { CountedPrompt } from '../providers/cut-prompt.js';
 import type { Quirk } from '../providers/quirk.js';
 import type { Caller } from '../responses/caller.js';
 import type { Failure } from '../responses/failure.js';
-import type { Patience } from './patience.js';
-
-/** A wait that goes on when Codex, having shown it to the user, sends the request again. */
-export interface Wait {
-  patience: Patience;
-  /** When the provider may be asked again. */
-  until: number;
-  notices: number;
-  lastNotice: number;
-  /** The part of the answer that the user has read. */
-  text: string;
-}
+import type { Wait } from './wait.js';
 
 export interface TurnMemory {
   id: unknown;
   /** The passing quirks that an earlier step needed. */
   quirks: Map<Quirk, number>;
+  /** Set while Codex shows a wait to the user, until it sends the request again. */
   wait?: Wait | undefined;
   /** Set from asking Codex to compact until the model next answers. */
   compaction?: { window: unknown; total: number } | undefined;

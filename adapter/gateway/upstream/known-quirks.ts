@@ -1,11 +1,13 @@
 import type { Model, Provider } from '../../config/provider-schema.js';
 import { BoundedMap } from '../../state/bounded-map.js';
+import { estimatedTokens } from '../providers/answer.js';
 import { protocols } from '../providers/protocols.js';
 import type { Exchange } from '../providers/protocol.js';
 import type { Quirk, Quirks } from '../providers/quirk.js';
 import type { Failure } from '../responses/failure.js';
 import type { TurnMemory } from './chat-memory.js';
 import { providerBody } from './provider-request.js';
+import { numbersIn } from './read-refusal.js';
 
 /** The quirks that have helped, by model, so that each costs one refused request in the life of a gateway. */
 export class KnownQuirks {
@@ -27,8 +29,26 @@ function keyOf({ type, baseUrl }: Provider, { upstream }: Model): string {
   return `${type} ${baseUrl} ${upstream}`;
 }
 
+/**
+ * The quirk to allow for after a refusal of the request. One that reveals none is taken for an overflow if the sizes
+ * fit one, and `failure` is changed to say so.
+ */
+export function quirkFor(exchange: Exchange, failure: Failure): [Quirk, number] | undefined {
+  if (failure.kind !== 'request' && failure.kind !== 'overflow') return undefined;
+  const revealed = revealedQuirk(exchange, failure);
+  if (revealed || failure.kind === 'overflow') return revealed;
+
+  const tokens = estimatedTokens(exchange);
+  const [largest = 0, next = 0] = numbersIn(failure.complaint).sort((a, b) => b - a);
+  const quotesSizes = next >= 2000 && largest > tokens / 2 && largest < tokens * 5;
+  const isNearlyFull = tokens > 0.75 * (exchange.model.contextWindow ?? 128_000);
+  const suspected = quotesSizes ? undefined : suspectedQuirk(exchange);
+  if (quotesSizes || (isNearlyFull && !suspected)) failure.kind = 'overflow';
+  return suspected;
+}
+
 /** The first quirk that a refusal shows, with the limit that it states, provided that it changes the request. */
-export function revealedQuirk(exchange: Exchange, failure: Failure): [Quirk, number] | undefined {
+function revealedQuirk(exchange: Exchange, failure: Failure): [Quirk, number] | undefined {
   const candidates = protocols[exchange.provider.type].quirks.flatMap((quirk): [Quirk, number][] => {
     const { sign, makesRoom = false } = quirk;
     if (makesRoom !== (failure.kind === 'overflow')) return [];
@@ -39,7 +59,7 @@ export function revealedQuirk(exchange: Exchange, failure: Failure): [Quirk, num
 }
 
 /** For a refusal that names nothing we know: the things in a history that could otherwise fail every later turn. */
-export function suspectedQuirk(exchange: Exchange): [Quirk, number] | undefined {
+function suspectedQuirk(exchange: Exchange): [Quirk, number] | undefined {
   const suspects = protocols[exchange.provider.type].quirks.filter(({ suspect }) => suspect);
   return firstThatHelps(
     exchange,
