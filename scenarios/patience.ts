@@ -34,7 +34,7 @@ const refused = (status: number, error: JsonObject, headers?: Record<string, str
   refuse(status, { error }, headers);
 
 /** An error inside a stream that has begun, in each API's form. */
-const failed = (error: JsonObject, before = upTo('{')): Fault['spoil'] =>
+const failed = (error: { type?: string; code: string | number; message: string }, before = upTo('{')): Fault['spoil'] =>
   closed((events) => {
     const event = events[0]?.includes('response.created')
       ? { type: 'response.failed', response: { error: { ...error, code: String(error.code) } } }

@@ -44,6 +44,13 @@ for (const type of keyedTypes) {
     t.same(requests[1].body, requests[0].body);
   });
 
+  t.test(`${type}: a call that the server has parsed runs once, whatever it left in the text`, async (t) => {
+    for (const left of ['<tool_call>', '<tool_call>{"name": "ping", "arguments": {}}</tool_call>']) {
+      const { items, error } = await (await start(t, together(say(left), call('ping')))).ask({ tools: [ping] });
+      t.same([items.map(({ name }) => name), error], [['ping'], undefined]);
+    }
+  });
+
   // Ollama 0.24.0 drops a call to a tool that is not declared, and counts its tokens.
   t.test(`${type}: a swallowed call is asked for again, and then named as the cause`, async (t) => {
     const swallowed = counted(10, together());

@@ -144,7 +144,8 @@ export class Answer {
     const { provider, writer, shown } = exchange;
     this.endText();
     if (!knowsCodex(provider)) requireWholePrompt(exchange, usage.input);
-    if (this.#unclearCall) throw this.#unclearCall;
+    // Beside parsed calls it is what the parser left. The model sees which ones ran, and is asked again.
+    if (this.#unclearCall && !this.hasCalls && !shown.hasCall) throw this.#unclearCall;
     this.#addWrittenCalls();
     if (this.isReasoning) this.endReasoning(this.#keeper?.state());
     this.releaseCalls();

@@ -66,7 +66,10 @@ function searchTool(name: string, hidden: Entry[]): FunctionTool {
 function search(all: Entry[], query: string): Entry[] {
   const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const asked = wordsOf(query);
-  const hits = (text = ''): number => asked.filter(Set.prototype.has, new Set(wordsOf(text))).length;
+  const hits = (text = ''): number => {
+    const words = wordsOf(text);
+    return asked.filter((word) => words.includes(word)).length;
+  };
   const score = ({ tool, namespace }: Entry): number =>
     (query.includes(tool.name) ? tool.name.length : 0) +
     3 * hits(tool.name) +

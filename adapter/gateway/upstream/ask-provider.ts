@@ -15,7 +15,7 @@ import type { GatewayContext } from '../server/handle-request.js';
 import { prepareTools } from '../tools/prepare-tools.js';
 import { toolLists } from '../tools/tool-list.js';
 import { ToolMap } from '../tools/tool-map.js';
-import { type Account, accountAt } from './account.js';
+import { accountAt } from './account.js';
 import type { ChatMemory } from './chat-memory.js';
 import { quirkFor } from './known-quirks.js';
 import { providerFailure } from './provider-failure.js';
