@@ -2,6 +2,7 @@ import type { Thread, ThreadListParams, ThreadListResponse, ThreadReadResponse, 
 import { NO_SUCH_CHAT } from '../chats/saved-chat.js';
 import type { Call } from '../engines/engine-client.js';
 import { errorMessage } from '../errors/error-message.js';
+import { PROVIDER_ID } from '../executors/provider-id.js';
 import { workingFolder } from './command-settings.js';
 import { type CodexCommand, hasOption } from './read-command.js';
 
@@ -18,16 +19,12 @@ export async function chatCalled(word: string, command: CodexCommand, call: Call
       (error: Error) => (NO_SUCH_CHAT.test(errorMessage(error)) ? undefined : Promise.reject(error)),
     );
   }
-  // Codex also takes a chat's first message for its name. Only `exec resume` keeps to the folder.
+  // Only `exec resume` keeps to the folder.
   const isAnywhere = command.door !== 'exec' || command.action === 'fork' || hasOption(command.parsed, '--all');
-  const filter = { modelProviders: [], cwd: isAnywhere ? null : workingFolder(command.parsed) };
-  for (let cursor: string | null | undefined; cursor !== null;) {
-    const page: ThreadListResponse = await newestFirst({ ...filter, cursor, limit: 100 }, call);
-    const thread = page.data.find(({ name, preview }) => name === word || preview.trim() === word);
-    if (thread) return thread;
-    cursor = page.nextCursor;
-  }
-  return undefined;
+  const cwd = isAnywhere ? null : workingFolder(command.parsed);
+  const found = await firstNamed(word, { modelProviders: [], cwd }, call);
+  // Codex may count a chat to another folder than its list does, and would then go on with it natively.
+  return found ?? (isAnywhere ? undefined : firstNamed(word, { modelProviders: [PROVIDER_ID] }, call));
 }
 
 /** The chat of these providers that `--last` would take. With no `--last`, the newest that the client's picker can offer. */
@@ -41,6 +38,17 @@ export async function lastChat(
   const isInteractive = door === 'terminal' && !hasOption(parsed, '--include-non-interactive');
   return (await newestFirst({ modelProviders, cwd, limit: 1, ...(isInteractive && { sourceKinds: null }) }, call))
     .data[0];
+}
+
+async function firstNamed(word: string, filter: ThreadListParams, call: Call): Promise<Thread | undefined> {
+  for (let cursor: string | null | undefined; cursor !== null;) {
+    const page: ThreadListResponse = await newestFirst({ ...filter, cursor, limit: 100 }, call);
+    // Codex also takes a chat's first message for its name.
+    const thread = page.data.find(({ name, preview }) => name === word || preview.trim() === word);
+    if (thread) return thread;
+    cursor = page.nextCursor;
+  }
+  return undefined;
 }
 
 function newestFirst(params: ThreadListParams, call: Call): Promise<ThreadListResponse> {

@@ -1,4 +1,4 @@
-import { configFileAt, defaultStateDirectory } from '../config/default-paths.js';
+import { defaultStateDirectory } from '../config/default-paths.js';
 import type { ShimOptions } from '../cli/shim-options.js';
 import { behindLauncher } from '../engines/behind-launcher.js';
 import type { Exit } from '../engines/exit.js';
@@ -30,13 +30,17 @@ export async function runCommand(
     return (await import('./exec-on-alias.js')).execOnAlias(withChat(command, chatId), gateway, host);
   }
   const { openTerminal } = await import('../install/terminal/open-terminal.js');
-  return openTerminal({ ...(await host.source()), config: configFileAt(options.config) }, options.args);
+  // The adapter shows a chat that changed sides under the id that it had before.
+  const shownId = host.state.moved.read().find(([, id]) => id === chatId)?.[0] ?? chatId;
+  return openTerminal({ ...(await host.source()), config: host.configFile }, withChat(command, shownId));
 }
 
 /** The arguments with the chat named by its id, so that Codex opens the very chat that was judged. */
-function withChat({ parsed, chat }: CodexCommand, id: string | undefined): string[] {
-  const named = parsed.findIndex(({ name, value, words }) =>
-    [name, name === '--thread' && value, name === '--' && words[1]].includes(chat ?? ''),
+function withChat({ parsed, action, chat }: CodexCommand, id: string | undefined): string[] {
+  const start = parsed.findIndex(({ name }) => name === action);
+  const named = parsed.findIndex(
+    ({ name, value, words }, index) =>
+      index > start && chat === (name === '--thread' ? value : name === '--' ? words[1] : name),
   );
   return parsed.flatMap(({ name, words }, index) => {
     if (id === undefined || index !== named) return words;
