@@ -7,6 +7,7 @@ import {
   type CaseOptions,
   expect,
   hold,
+  model,
   type ModelRequest,
   refuse,
   say,
@@ -126,7 +127,12 @@ export default scenario(
       }
       expect(await refused(app, 'exec --cloud -m gw/alpha Hello.')).toMatch(/--cloud would ask OpenAI for gw\/alpha/);
 
+      await stage.configure({
+        providers: [{ id: 'mock', type: 'responses', models: { 'gpt-9-box': model('beta-1') } }],
+      });
+      expect(await ask(app, 'exec -m gpt-9-box Hello.')).toMatchObject(BETA);
       await stage.configure({ providers: [] });
+      expect(await refused(app, 'exec -m gpt-9-box Hello.')).toMatch(/gpt-9-box is unavailable/);
       for (const line of ['exec Hello.', 'exec -m gw/beta Hello.', `exec resume ${threadId} More.`]) {
         expect(await refused(app, line)).toMatch(/gw\/beta is unavailable. It is no longer in/);
       }

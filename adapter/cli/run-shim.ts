@@ -21,9 +21,10 @@ export async function runShim(given: ShimOptions): Promise<void> {
 
 async function delegate(options: ShimOptions): Promise<Exit> {
   const { codex, config, ssh, args: typed } = options;
-  const [{ runUnchanged }, { readCommand }] = await Promise.all([
+  const [{ runUnchanged }, { readCommand }, { isPlainlyNative }] = await Promise.all([
     import('../engines/run-unchanged.js'),
     import('../command-line/read-command.js'),
+    import('../command-line/is-plainly-native.js'),
   ]);
   // npm's script tells Codex how it was installed, which `codex update` needs. It may find no Node on the PATH.
   const isScript = behindLauncher(codex) !== codex;
@@ -31,6 +32,7 @@ async function delegate(options: ShimOptions): Promise<Exit> {
     runUnchanged(isScript ? { engine: process.execPath, args: [codex, ...args] } : { engine: codex, args });
 
   const command = readCommand(typed);
-  if (command) return (await import('../command-line/run-command.js')).runCommand(command, options, runNative);
+  if (command && !(await isPlainlyNative(command, config)))
+    return (await import('../command-line/run-command.js')).runCommand(command, options, runNative);
   return runNative(ssh ? await (await import('../install/ssh/point-proxy.js')).pointProxy(typed, config) : typed);
 }

@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { isOpenAiName, letters, words } from './model-names.js';
 import type { Model } from './provider-schema.js';
 
 /** An alias, with the other names that its model goes by where those are known. */
@@ -7,8 +8,6 @@ export interface NamedAlias {
   model?: Pick<Model, 'upstream' | 'displayName'>;
 }
 
-/** A native chat may use one of these that is not in its catalog, while a provider serves the same model. */
-const OPENAI_NAME = /^((chat)?gpt-(\d|image|audio|realtime)|o\d|codex-|computer-use-|ft:)[\w.:-]*$/;
 /** What tells the builds of one model apart: a tag, a date, a file's ending. */
 const BUILD = /[:@].*$|[-_. ](latest|gguf|20\d\d-?\d\d-?\d\d)$/;
 /** Anything shorter is part of too many names to point at one. */
@@ -28,7 +27,7 @@ export function nearestAlias(typed: string, aliases: readonly NamedAlias[]): str
 function likeness(name: string, { alias, model }: NamedAlias): number {
   const whole = alias.toLowerCase();
   if (letters(name) === letters(whole)) return 0;
-  if (OPENAI_NAME.test(name)) return -1;
+  if (isOpenAiName(name)) return -1;
 
   const known = [whole, model?.upstream, model?.displayName].flatMap((text) => spellings(text?.toLowerCase() ?? ''));
   const typed = spellings(name);
@@ -62,12 +61,4 @@ function isSlip(a: string, b: string): boolean {
 function isPart(part: string, whole: string): boolean {
   const all = words(whole);
   return part.replace(/\P{L}/gu, '').length >= SHORTEST_PART && words(part).every((word) => all.includes(word));
-}
-
-function words(text: string): string[] {
-  return text.match(/\p{L}+|\p{N}+/gu) ?? [];
-}
-
-function letters(text: string): string {
-  return words(text).join('');
 }

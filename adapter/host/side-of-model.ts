@@ -1,6 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
 import { findAlias, listAliases } from '../config/aliases.js';
 import { defaultStateDirectory } from '../config/default-paths.js';
+import { writtenAliases } from '../config/model-names.js';
 import { type NamedAlias, nearestAlias } from '../config/nearest-alias.js';
 import { errorMessage } from '../errors/error-message.js';
 import { refusal } from '../protocol/rpc-error.js';
@@ -8,15 +8,11 @@ import type { Host } from './host.js';
 
 export type Side = 'native' | 'gateway';
 
-const MAX_CONFIG_BYTES = 4 * 2 ** 20;
-/** A key with a slash in it and an object for its value, or the first key under "models". */
-const ALIAS_KEY = /"([^"\s]+\/[^"\s]+)"\s*:?\s*\{|"models"\s*:\s*\{\s*"([^"\s]+)"/g;
-
 /** Which engine runs this model. An alias that cannot be served now is refused, so that it never goes to OpenAI. */
 export async function sideOfModel(model: string, host: Host): Promise<Side> {
   const fault = await host.config().then(() => undefined, errorMessage);
   const isListed = host.lastConfig !== undefined && findAlias(host.lastConfig, model) !== undefined;
-  const isWritten = fault !== undefined && writtenAliases(host).some(({ alias }) => alias === model);
+  const isWritten = fault !== undefined && writtenAliases(host.configFile).includes(model);
   if (!isListed && !isWritten && !host.state.wasServed(model)) return 'native';
   if (await isNativeSlug(model, host)) return 'native';
   if (isListed && fault === undefined) return 'gateway';
@@ -49,18 +45,7 @@ export function mayMeanAlias(model: string, host: Host): boolean {
 }
 
 function knownAliases(host: Host): NamedAlias[] {
-  return host.lastConfig ? listAliases(host.lastConfig) : writtenAliases(host);
-}
-
-/** The aliases that can be made out in a config that does not load. The edit that broke it may have added one. */
-function writtenAliases({ configFile }: Host): NamedAlias[] {
-  try {
-    const stats = statSync(configFile);
-    const text = stats.isFile() && stats.size <= MAX_CONFIG_BYTES ? readFileSync(configFile, 'utf8') : '';
-    return [...text.matchAll(ALIAS_KEY)].map(([, withSlash, first]) => ({ alias: withSlash ?? first ?? '' }));
-  } catch {
-    return [];
-  }
+  return host.lastConfig ? listAliases(host.lastConfig) : writtenAliases(host.configFile).map((alias) => ({ alias }));
 }
 
 async function isNativeSlug(model: string, host: Host): Promise<boolean> {
