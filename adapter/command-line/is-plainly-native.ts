@@ -13,11 +13,14 @@ import type { CodexCommand } from './read-command.js';
 export async function isPlainlyNative({ action, parsed }: CodexCommand, config: string | undefined): Promise<boolean> {
   if (action === 'resume' || action === 'fork') return false;
   const configFile = configFileAt(config);
+  const text = letters(configText(configFile).toLowerCase());
+  // Then only the loaded config says where the saved default is.
+  if (text.includes('statedirectory')) return false;
+
   const state = new State({ configFile, lastConfig: undefined, notices: new Notices() });
   const { project, ...layers } = await readLayers(parsed, codexHome());
   if (layers.flags.model === undefined && state.defaults.read().length > 0) return false;
 
-  const text = letters(configText(configFile).toLowerCase());
   return [...Object.values(layers), ...project]
     .flatMap(({ model, review_model }) => [model ?? [], review_model ?? []].flat())
     .every((model) => isOpenAiName(model) && !text.includes(letters(model)) && !state.wasServed(model));

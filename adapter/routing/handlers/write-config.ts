@@ -40,6 +40,8 @@ async function write(request: ClientRequest, batch: ConfigBatchWriteParams, sess
 async function saveDefault(choice: AliasChoice | null, session: Session): Promise<void> {
   const { codexHome, state } = session.host;
   if (!choice && !state.defaults.read().some((saved) => saved.codexHome === codexHome)) return;
+  // It may never have been listed. Once it has left the config, it must still not pass for a native model.
+  if (choice) await state.rememberServed([choice.model]);
   const replaces = (await nativeSettings(null, session))?.config.model ?? null;
   const entries = choice ? [{ codexHome, ...choice, replaces }] : [];
   const saving = state.save(state.defaults, (all) => [
