@@ -8,6 +8,7 @@ t.test('a command with an alias reaches its provider or is refused, and OpenAI n
   t.match(await user.gateway(['codex', 'mcp', 'list']), { exitCode: 0 }, 'one that asks no model needs no config');
   t.match(await user.gateway(['codex', '--version']), { exitCode: 0, stdout: /^codex-cli/ });
   await user.gateway(['init', 'custom', '--url', user.url]);
+  user.asked.length = 0;
 
   const exec = (model) => user.gateway(['codex', 'exec', '--skip-git-repo-check', '-m', model, 'Hello.']);
   t.match(await exec('cusotm/m'), { exitCode: 2, stderr: /"cusotm\/m" is not an alias.*"custom\/m"/ });
