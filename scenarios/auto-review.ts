@@ -68,7 +68,7 @@ export default scenario(
         const failed = await escalate(
           app,
           'unreviewed.txt',
-          refuse(403, { error: { message: 'The court is closed.' } }),
+          refuse(402, { error: { message: 'The court is closed.' } }),
         );
         expect(failed.result).toContain('The court is closed.');
         expect(await app.home.read('work/unreviewed.txt')).toBeUndefined();

@@ -193,7 +193,8 @@ export default scenario(
         expect(JSON.stringify(later.requests[0]?.messages)).toContain('pear/SKILL.md');
 
         // An engine that holds a login answers a 401 by refreshing it and rewriting its file.
-        const refused = await chat.turn({ replies: [refuse(401, { error: { message: 'Wrong key.' } })] });
+        const wrongKey = refuse(401, { error: { message: 'Wrong key.' } }, { 'retry-after': '0' });
+        const refused = await chat.turn({ replies: Array.from({ length: 6 }, () => wrongKey) });
         expect(refused.error?.message).toContain('Wrong key.');
         expect(await app.home.read('home/.codex/auth.json')).toBe(login);
       },

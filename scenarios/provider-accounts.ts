@@ -74,7 +74,11 @@ export default scenario(
         await app.restart();
         expect(await farRow(app)).toEqual(row);
         await chat.resume();
-        expect((await chat.turn({ replies: [] })).error?.message).toContain('Provider "desk" cannot be reached');
+        const { id, finished } = await chat.begin({ replies: [] });
+        const { params } = await chat.waitFor('error');
+        expect(params.error.additionalDetails).toContain('Provider "desk" cannot be reached');
+        await chat.play('desktop/interrupt', { turn: id });
+        await finished();
       },
     );
   },

@@ -27,13 +27,18 @@ export async function restoreClientTools(
   // Compaction has no tools, and the engine allows its reviewers only a few of its own.
   const isAgent = (headers['x-openai-subagent'] ?? 'collab_spawn') === 'collab_spawn';
   if (typeof threadId !== 'string' || !isAgent || !hidesDeferredTools(lists.flat())) return;
-  dropDeferralNotices(request, passages);
 
   // An ephemeral fork has no record of its own. A parent's tools are never used: a plain sub-agent does not inherit them.
   const source = parseObject(String(headers['x-codex-turn-metadata']))?.forked_from_thread_id;
   const specs = (await clientToolsOf(threadId)) ?? (typeof source === 'string' ? await clientToolsOf(source) : []);
   const declared = (specs ?? []).map(withNamespace);
-  for (const spec of declared) if (spec.type === 'namespace') restoreNamespace(spec, declared, lists);
+  const hidden = declared.filter((spec) => spec.type === 'namespace').filter(({ tools }) => tools.some(isDeferred));
+  for (const spec of hidden) restoreNamespace(spec, declared, lists);
+  if (hidden.length > 0) dropDeferralNotices(request, passages);
+}
+
+function isDeferred({ deferLoading }: DynamicToolFunctionSpec): boolean {
+  return deferLoading === true;
 }
 
 function hidesDeferredTools(tools: Tool[]): boolean {
@@ -52,9 +57,9 @@ function withNamespace(spec: DynamicToolSpec & { namespace?: string | null }): D
 }
 
 function restoreNamespace(spec: NamespaceSpec, declared: DynamicToolSpec[], lists: Tool[][]): void {
-  const deferred = spec.tools.filter(({ deferLoading }) => deferLoading);
+  const deferred = spec.tools.filter(isDeferred);
   const list = lists.find((tools) => indexOf(spec, tools) >= 0) ?? lists[0];
-  if (deferred.length === 0 || !list) return;
+  if (!list) return;
 
   if (indexOf(spec, list) < 0) {
     const description = spec.description.trim() ? spec.description : `Tools in the ${spec.name} namespace.`;
