@@ -76,6 +76,18 @@ for (const type of keyedTypes) {
     t.equal(await outcome(10, words(20_000)), 'whole');
   });
 
+  // Ollama 0.24.0 below /v1, with text that takes more tokens than its length suggests.
+  t.test(`${type}: an answer to a prompt that fills the whole window is an overflow`, async (t) => {
+    const outcome = async (count) => {
+      const replies = [strictly(type, counted(count, call('ping')))];
+      const { ask } = await startFixture(t, { type, toolFormat: undefined, replies, model: { contextWindow: 9000 } });
+      const { error, items } = await ask({ tools: [ping] });
+      return [error?.code, items.length];
+    };
+    t.same(await outcome(9000), ['context_length_exceeded', 0]);
+    t.same(await outcome(9100), [undefined, 1]);
+  });
+
   t.test(`${type}: a count that stands still while the chat grows is a cut prompt`, async (t) => {
     const errors = async (...counts) => {
       const { ask } = await start(t, ...counts.map((count) => counted(count)));

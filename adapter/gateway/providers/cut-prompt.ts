@@ -2,7 +2,7 @@
 import { leadingInstructions, leastTokens, leastTokensOf } from '../history/prompt-text.js';
 import { seal, unseal } from '../history/seal.js';
 import type { Item } from '../responses/request.js';
-import { providerFailure } from '../upstream/provider-failure.js';
+import { overflowFailure, providerFailure } from '../upstream/provider-failure.js';
 import type { Exchange } from './protocol.js';
 
 /** An earlier request of the chat, whose count was as large as it should be. */
@@ -23,9 +23,11 @@ const USUAL_BYTES_A_TOKEN = 5;
 export function requireWholePrompt(exchange: Exchange, tokens: number): void {
   if (tokens < SMALLEST_WINDOW) return;
   const sent = tooFewInAll(exchange, tokens) ?? tooFewSinceLast(exchange, tokens);
+  const { provider, model, passages, request, writer, issuer, caller } = exchange;
+  // A prompt that fills the window to the last token leaves no room for an answer, unless the server has made some.
+  if (sent === undefined && tokens === model.contextWindow) throw overflowFailure(provider);
   if (sent === undefined) return;
 
-  const { provider, passages, request, writer, issuer, caller } = exchange;
   const fixed = leastTokensOf(passages.whole(leadingInstructions(request.input))) + toolTokens(exchange);
   // The note stays in the history, so that the next turn compacts first, in whichever process it runs.
   if (caller.purpose === 'turn' && fixed < 0.8 * tokens) {
