@@ -38,6 +38,8 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/setup
+        with:
+          servers: true
       - run: npx harness gate --shard ${{ matrix.shard }}/${{ strategy.job-total }} --out reports/shard
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}

@@ -22,6 +22,8 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/setup
+        with:
+          servers: true
       - name: Find the pinned and the newest release
         run: |
           pinned=$(node --print 'require("@openai/codex/package.json").version')

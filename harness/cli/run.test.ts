@@ -90,3 +90,18 @@ t.test('harness list says what each case proves', async (t) => {
   t.match(stdout, /^scheduler-roots: A scheduled run works/);
   t.match(stdout, 'may write to the home folder, and not beside it [fails without an adapter]');
 });
+
+t.test('without the local servers their cases say how to install them, and in CI they fail', async (t) => {
+  const cli = harnessCli(t);
+  const run = (CI) =>
+    cli.run(['run', 'local-servers', '--private', '--grep', 'responses'], {
+      CI,
+      PATH: cli.at('tmp'),
+      XDG_CACHE_HOME: undefined,
+    });
+  const advice = /llama\.cpp is not installed.*micromamba create[^]*ollama is not installed.*micromamba create/;
+  const skipped = await run(undefined);
+  t.match(skipped, { exitCode: 0, stdout: advice });
+  t.match(skipped.stdout, '0 passed, 0 failed, 2 skipped');
+  t.match(await run('true'), { exitCode: 2, stdout: advice });
+});

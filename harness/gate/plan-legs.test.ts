@@ -10,6 +10,8 @@ import { releaseProblems } from './problems.js';
 import { gateFixture, quick } from './testing/gate-fixture.js';
 
 t.test('the shipped gate runs every scenario and trace on the pinned engine, and would refuse nothing', async (t) => {
+  // Elsewhere, the cases on local servers are skipped where those are not installed.
+  t.intercept(process, 'env', { value: { ...process.env, CI: 'true' } });
   const config = await loadGateConfig();
   const legs = await planLegs(config, RUN_DEFAULTS, new AbortController().signal);
   const everything = [...(await loadScenarios([])), ...(await loadScenarios(shippedTraces()))];

@@ -24,7 +24,10 @@ export function releaseProblems({ legs }: Release): string[] {
   const run = new Set(titles('cases'));
   const skipped = titles('notApplicable')
     .filter((title) => !run.has(title))
-    .map((title) => `${title} is skipped on every engine pair. Add a pair that can run it.`);
+    .map(
+      (title) =>
+        `${title} is skipped on every engine pair. Add a pair that can run it, or install what it needs: "harness run" says why it is skipped.`,
+    );
   return [...new Set([...unverified, ...skipped])];
 }
 

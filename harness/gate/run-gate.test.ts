@@ -26,12 +26,12 @@ t.test('the matrix runs each pair, and the known faults once on each engine', as
     stdout,
     `
 0.177.4           3 passed, 0 failed
-0.162.0           2 passed, 0 failed, 1 not applicable to these engines
+0.162.0           2 passed, 0 failed, 1 skipped
 0.177.4+0.162.0   3 passed, 0 failed
 0.177.4-baseline  1 passed, 0 failed
 0.162.0-baseline  1 passed, 0 failed
 
-Gate passed: 10 passed, 0 failed, 1 not applicable to these engines
+Gate passed: 10 passed, 0 failed, 1 skipped
 Report: out/report.html
 Receipts: out`,
   );

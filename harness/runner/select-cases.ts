@@ -27,7 +27,7 @@ export function selectCases(
   context: Pick<RunContext, 'adapter' | 'engines'>,
 ): Plan[] {
   const plans = scenarios.map((scenario) => planScenario(scenario, context, grep));
-  if (plans.every(({ cases }) => cases.length === 0)) {
+  if (plans.every(({ cases, notApplicable }) => cases.length + notApplicable.length === 0)) {
     const cause = grep === undefined ? 'can run with these options' : `matches "${grep}"`;
     throw new CannotRun(`No case ${cause}. "harness list" shows them all.`);
   }

@@ -6,7 +6,7 @@ export const STATUSES = {
   error: { label: 'could not run', tone: 'warn', mark: '!' },
   flaky: { label: 'flaky', tone: 'warn', mark: '~' },
   'known-failure': { label: 'known to fail', tone: 'muted', mark: '×' },
-  'not-applicable': { label: 'not applicable to these engines', tone: 'muted', mark: '–' },
+  'not-applicable': { label: 'skipped', tone: 'muted', mark: '–' },
   passed: { label: 'passed', tone: 'good', mark: '✓' },
 } as const;
 

@@ -50,7 +50,7 @@ t.test(
       '::error title=mine › a <b> & "c" # SKIP | 100%25%2C d%3A e::Without the adapter: first%0A::error::second',
     );
     t.equal(log.at(-1), `::${stop.replace('::stop-commands::', '')}::`);
-    t.match(read('summary.md'), '| mine | **1 failed**, 1 not applicable to these engines, 1 passed |');
+    t.match(read('summary.md'), '| mine | **1 failed**, 1 skipped, 1 passed |');
     t.match(read('summary.md'), `### mine › a \\<b\\> \\& "c" \\# SKIP \\| 100%, d: e\n\n\`\`\`\`text\nWithout`);
   },
 );

@@ -6,16 +6,18 @@ import { groupBy } from '../../support/group-by.js';
 import { shownPath } from '../../support/shown-path.js';
 import { paint } from '../paint.js';
 
-/** Each failure once, with the command that repeats it, then the totals. */
+/** Each failure once, with the command that repeats it, then the totals. A run also says why it skipped a case. */
 export function terminal(summary: Summary, out: string): string {
-  const failures = [...groupBy(summary.cases.filter(needsAttention), causeOf).values()].map(([first, ...alike]) => {
+  const skipped = summary.kind === 'gate' ? [] : summary.cases.filter(({ status }) => status === 'not-applicable');
+  const shown = [...skipped, ...summary.cases.filter(needsAttention)];
+  const causes = [...groupBy(shown, causeOf).values()].map(([first, ...alike]) => {
     const { mark, tone } = STATUSES[first.status];
     const title = `${mark} ${first.title}${alike.length > 0 ? ` (and ${alike.length} more alike)` : ''}`;
     return `${paint(tone === 'bad' ? 'red' : 'yellow', title)}\n${caseText(first)}`.replaceAll('\n', '\n  ');
   });
   const problems = summary.problems.map((problem) => paint('red', `✗ ${problem}`)).join('\n');
   const ending = summary.kind === 'gate' ? gateEnding(summary) : [...unverified(summary), totals(summary.cases)];
-  const blocks = [...failures, problems, [...ending, `Receipts: ${shownPath(out)}`].join('\n')];
+  const blocks = [...causes, problems, [...ending, `Receipts: ${shownPath(out)}`].join('\n')];
   return `\n${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 

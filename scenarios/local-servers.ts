@@ -1,0 +1,226 @@
+import { execa } from 'execa';
+import {
+  type App,
+  type CaseOptions,
+  type Chat,
+  expect,
+  type ProviderConfig,
+  scenario,
+  type Turn,
+} from '../harness/index.js';
+import { type ServerName, skipWithout } from './support/local/installed.js';
+import {
+  modelFor,
+  PATCHED,
+  PREAMBLE,
+  qwenModelFor,
+  strayModelFor,
+  SUMMARY,
+  type Task,
+  TASKS,
+  THOUGHT,
+  WINDOW,
+} from './support/local/script.js';
+import { type HeldLoad, type LocalServer, MODEL_NAME, startLlamaCpp, startOllama } from './support/local/servers.js';
+
+const ALIAS = 'local/model';
+const PROJECT_RULE = 'Always sign your work as Zebedee.';
+/** Codex sends the first two as developer messages, and the last as the user's. */
+const INSTRUCTIONS = ['You are a coding agent', 'danger-full-access', PROJECT_RULE];
+const V1_TYPES = ['chat-completions', 'responses', 'anthropic'] as const;
+const WHOLE_CHAT = 'a chat waits for the load, reasons, runs, patches, overflows and compacts';
+
+/** Below /v1 a request cannot ask for a window, so the model has to bring its own. */
+const OWN_WINDOW = `PARAMETER num_ctx ${WINDOW}`;
+
+const needs = (name: ServerName): CaseOptions => ({
+  adapterOnly: `It runs on real ${name}, which is set up by \`gateway init\`.`,
+  notApplicable: () => skipWithout(name),
+  lockstepOnly: true,
+  config: { providers: [] },
+  files: { 'work/AGENTS.md': PROJECT_RULE },
+  autoStart: false,
+});
+
+export default scenario('local-servers', 'Codex works on real llama.cpp and Ollama, on each of their APIs.', (test) => {
+  for (const type of V1_TYPES) {
+    test(`llama.cpp, ${type}: ${WHOLE_CHAT}`, needs('llama.cpp'), async (app) => {
+      const server = await startLlamaCpp(app, modelFor(app));
+      const chat = await setUp(app, server, '--type', type);
+      await waitOutLoad(chat, await server.holdLoad(), async (turn) => {
+        const { params } = await chat.waitFor('error', ({ turnId }) => turnId === turn);
+        expect(params.willRetry).toBe(true);
+        expect(JSON.stringify(params.error)).toContain('Loading model');
+      });
+      await work(app, chat, server);
+      await overflow(chat, server, TASKS.flood);
+      expect(await server.log()).toContain(`exceeds the available context size (${WINDOW} tokens)`);
+      await compact(chat, server);
+    });
+  }
+
+  test('llama.cpp: doctor and init know that it is loading, and what it holds', needs('llama.cpp'), async (app) => {
+    const server = await startLlamaCpp(app, modelFor(app));
+    const provider = { id: 'local', type: 'chat-completions', baseUrl: `${server.origin}/v1` } as const;
+    await app.stage.configure({ providers: [{ ...provider, models: { [ALIAS]: { upstream: 'any-name' } } }] });
+    expect((await gateway(app, 'doctor')).stdout).toMatch(/FAIL.* holds 16,384 tokens .* expects 128,000/);
+
+    const load = await server.holdLoad();
+    expect((await gateway(app, 'doctor')).stdout).toMatch(/warn.* is still loading its model/);
+    const { command, env } = app.stage.gateway('init', '--id', 'local', '--force', '--url', provider.baseUrl);
+    const init = execa(command[0] ?? '', command.slice(1), { env, extendEnv: false, stdin: 'ignore' });
+    for await (const line of init.iterable({ from: 'stderr' })) if (/loading/.test(line)) await load.release();
+    expect(await addedProvider(app)).toMatchObject({ models: { 'local/scripted': { contextWindow: WINDOW } } });
+  });
+
+  test(`Ollama, its own API: ${WHOLE_CHAT}`, needs('ollama'), async (app) => {
+    const server = await startOllama(app, modelFor(app));
+    const chat = await setUp(app, server, 'ollama');
+    const model = { contextWindow: WINDOW, reasoningEfforts: ['none', 'medium'], inputModalities: ['text'] };
+    expect(await addedProvider(app)).toMatchObject({ type: 'ollama', models: { [ALIAS]: model } });
+    const load = await server.holdLoad();
+    await waitOutLoad(chat, load, load.opened);
+    await work(app, chat, server);
+    await overflow(chat, server, TASKS.flood);
+    await compact(chat, server);
+    expect(await server.log()).toMatch(/\| 400 \|.*"\/api\/chat"/);
+    expect(await server.log()).not.toContain('truncating input');
+  });
+
+  for (const type of V1_TYPES) {
+    test(`Ollama, ${type}: ${WHOLE_CHAT}`, needs('ollama'), async (app) => {
+      const server = await startOllama(app, modelFor(app), [OWN_WINDOW]);
+      const chat = await setUp(app, server, '--type', type);
+      const load = await server.holdLoad();
+      await waitOutLoad(chat, load, load.opened);
+      await work(app, chat, server);
+      await overflow(chat, server, TASKS.spill);
+      await compact(chat, server);
+    });
+  }
+
+  test('Ollama cuts a prompt to 4,096 tokens below /v1, and the user is told', needs('ollama'), async (app) => {
+    await configure(app, await startOllama(app, modelFor(app)), V1_TYPES);
+    const { exitCode, stdout } = await gateway(app, 'doctor');
+    expect([exitCode, stdout.match(/FAIL.* cuts a prompt to 4,096 tokens/g)?.length]).toEqual([1, 3]);
+
+    await app.start();
+    for (const type of V1_TYPES) {
+      const chat = await app.startChat({ model: `${type}/model` });
+      const { error } = await chat.turn({ text: TASKS.greet.text, replies: [] });
+      expect(error?.message).toMatch(`Provider "${type}" cut the prompt`);
+    }
+  });
+
+  test('Ollama swallows a call of an unknown tool, and the turn fails', needs('ollama'), async (app) => {
+    const server = await startOllama(app, strayModelFor(app), [OWN_WINDOW]);
+    const types = ['ollama', ...V1_TYPES] as const;
+    await configure(app, server, types);
+    await app.start();
+    for (const type of types) {
+      const chat = await app.startChat({ model: `${type}/model`, sandbox: 'danger-full-access' });
+      const turn = await chat.turn({ text: TASKS.run.text, replies: [] });
+      expect(turn.error?.message).toMatch(/gave an empty answer.* a tool that does not exist/);
+      expect(outputs(turn)).toEqual(['looked-around']);
+      // The model was asked again, with a message after the result.
+      expect(await server.lastPrompt()).toMatch(/looked-around\n<\/tool_response>.*<\|im_start\|>user/s);
+      await complete(chat, TASKS.greet);
+    }
+  });
+
+  test("Ollama's Qwen3.5 renderer loses no instructions, and no text before a call", needs('ollama'), async (app) => {
+    const server = await startOllama(app, qwenModelFor(app), [OWN_WINDOW, 'RENDERER qwen3.5', 'PARSER qwen3.5']);
+    const chat = await setUp(app, server, '--type', 'responses');
+    expect(said(await complete(chat, TASKS.run))).toEqual([PREAMBLE, TASKS.run.answer]);
+    await expectInPrompt(server, ...INSTRUCTIONS, PREAMBLE);
+    // A change of sandbox comes as a developer message in the middle of the history.
+    await chat.turn({ text: TASKS.greet.text, replies: [], overrides: { sandboxPolicy: { type: 'readOnly' } } });
+    await expectInPrompt(server, '`sandbox_mode` is `read-only`');
+  });
+});
+
+/** Adds the server as a user would, and opens a chat on its model. */
+async function setUp(app: App, { origin }: LocalServer, ...words: string[]): Promise<Chat> {
+  const added = await gateway(app, 'init', ...words, '--url', `${origin}/v1`, '--model', `${ALIAS}=${MODEL_NAME}`);
+  expect(added).toMatchObject({ exitCode: 0 });
+  await app.start();
+  return app.startChat({ model: ALIAS, sandbox: 'danger-full-access' });
+}
+
+/** The user can interrupt a turn that waits for the model, and the next one waits until the model is there. */
+async function waitOutLoad(chat: Chat, load: HeldLoad, isWaiting: (turn: string) => Promise<void>): Promise<void> {
+  const first = await chat.begin({ text: 'Are you there?', replies: [] });
+  await isWaiting(first.id);
+  await chat.play('desktop/interrupt', { turn: first.id });
+  expect(await first.finished()).toMatchObject({ status: 'interrupted' });
+
+  const second = await chat.begin({ text: TASKS.greet.text, replies: [] });
+  await isWaiting(second.id);
+  await load.release();
+  expect(said(await second.finished())).toEqual([TASKS.greet.answer]);
+}
+
+async function work(app: App, chat: Chat, server: LocalServer): Promise<void> {
+  const run = await complete(chat, TASKS.run);
+  expect(said(run)).toEqual([PREAMBLE, TASKS.run.answer]);
+  expect(JSON.stringify(run.items.filter(({ type }) => type === 'reasoning'))).toContain(THOUGHT);
+  expect(outputs(run).toSorted()).toEqual(['first-42', 'second-56']);
+  await expectInPrompt(server, ...INSTRUCTIONS, THOUGHT, PREAMBLE, 'first-42');
+
+  await complete(chat, TASKS.patch);
+  expect(await app.home.read('work/hello.txt')).toBe(`${PATCHED}\n`);
+}
+
+/** A command's output overflows the window, and the same turn goes on from a summary. */
+async function overflow(chat: Chat, server: LocalServer, task: Task): Promise<void> {
+  const turn = await complete(chat, task);
+  expect(outputs(turn)).toHaveLength(1);
+  expect(turn.items).toContainEqual(expect.objectContaining({ type: 'contextCompaction' }));
+  await expectInPrompt(server, ...INSTRUCTIONS, task.text, SUMMARY);
+  await complete(chat, TASKS.greet);
+}
+
+async function compact(chat: Chat, server: LocalServer): Promise<void> {
+  await chat.play('desktop/compact');
+  expect(await chat.turnEnd()).toMatchObject({ status: 'completed' });
+  await expectInPrompt(server, TASKS.greet.answer);
+  await complete(chat, TASKS.greet);
+  await expectInPrompt(server, SUMMARY);
+  expect(await server.lastPrompt()).not.toContain(TASKS.greet.answer);
+}
+
+/** Configures the server by hand, once for each type. The aliases are `<type>/model`. */
+function configure(app: App, { origin }: LocalServer, types: readonly ProviderConfig['type'][]): Promise<void> {
+  const providers = types.map((type) => ({
+    id: type,
+    type,
+    baseUrl: `${origin}/v1`,
+    toolFormat: undefined,
+    models: { [`${type}/model`]: { upstream: MODEL_NAME, contextWindow: WINDOW } },
+  }));
+  return app.stage.configure({ providers });
+}
+
+/** Runs a task. The model gives its answer only if the last result has reached it. */
+async function complete(chat: Chat, { text, answer }: Task): Promise<Turn> {
+  const turn = await chat.turn({ text, replies: [] });
+  expect({ error: turn.error?.message, last: said(turn).at(-1) }).toEqual({ last: answer });
+  return turn;
+}
+
+async function expectInPrompt(server: LocalServer, ...parts: string[]): Promise<void> {
+  const prompt = await server.lastPrompt();
+  expect({ missing: parts.filter((part) => !prompt.includes(part)) }).toEqual({ missing: [] });
+}
+
+const gateway = ({ stage }: App, ...args: string[]): ReturnType<App['stage']['exec']> =>
+  stage.exec(stage.gateway(...args, '--codex', stage.context.engines.native.path));
+
+const addedProvider = async ({ home }: App): Promise<unknown> =>
+  (JSON.parse((await home.read(home.config)) ?? '') as { providers: unknown[] }).providers[0];
+
+const said = ({ items }: Turn): string[] =>
+  items.flatMap((item) => (item.type === 'agentMessage' ? item.text.trim() : []));
+
+const outputs = ({ items }: Turn): (string | null)[] =>
+  items.flatMap((item) => (item.type === 'commandExecution' ? [item.aggregatedOutput] : []));
