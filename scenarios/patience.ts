@@ -53,6 +53,11 @@ const STREAM_FAULTS: Record<string, Fault> = {
   "Anthropic's api_error": { spoil: failed({ type: 'api_error', code: 'api_error', message: 'Internal error.' }) },
   "OpenRouter's 502 inside a 200": { spoil: failed({ code: 502, message: 'Provider returned error' }) },
   "OpenAI's slow_down": { spoil: failed({ code: 'slow_down', message: 'Slow down.' }), endsNativeTurn: true },
+  'a limit in the text': { spoil: failed({ code: 'rate_limit_exceeded', message: 'Wait.' }, upTo('Pinging')) },
+  "a proxy's invalid_request_error": {
+    spoil: failed({ code: 'invalid_request_error', message: 'stream closed before response.completed' }),
+  },
+  'a page in the place of a stream': { spoil: closed(() => ['<html>Please wait</html>']) },
   'events that carry nothing': {
     spoil: closed((events) => events.flatMap((one) => ['data: null\n\ndata: ping\n\ndata: {"error":null}\n\n', one])),
   },
@@ -156,14 +161,14 @@ async function sideBySide(app: App, faults: Record<string, Fault>): Promise<void
     expect({
       run,
       streamed: [streamed('item/reasoning/summaryTextDelta'), streamed('item/agentMessage/delta')],
-      kept: items.map((item) => (item.type === 'agentMessage' ? item.text : '')).join(''),
+      kept: items.flatMap((item) => (item.type === 'agentMessage' ? item.text : [])),
       calls: chat.seen('item/tool/call').length,
       waited: second - first >= pauseMs - 10,
       wasShown: pauseMs === 0 || chat.seen('error').some(({ willRetry }) => willRetry),
     }).toEqual({
       run,
       streamed: ['Thinking.', 'Pinging now.Done.'],
-      kept: 'Pinging now.Done.',
+      kept: ['Pinging now.', 'Done.'],
       calls: 1,
       waited: true,
       wasShown: true,

@@ -106,7 +106,10 @@ export default scenario(
           expect(await known(app, chat, 'Read it.')).toEqual(['FACT-a', 'FACT-b', 'FACT-c', 'FACT-d']);
           expect(chat.seen('item/tool/call')).toHaveLength(1);
 
-          const tooLong = await chat.turn({ text: `${filler(8000)} FACT-e ${filler(8000)}`, replies: [] });
+          const tooLong = await chat.turn({
+            text: `<build_log>${filler(8000)} FACT-e ${filler(8000)}</build_log>`,
+            replies: [],
+          });
           expect(tooLong.error?.message).toMatch(/answered 4\d\d: .*Send a shorter one/s);
           for (const text of ['Go on.', 'And on.']) expect(await known(app, chat, text)).toHaveLength(5);
           expect(app.upstream.requests.length).toBeLessThan(40);
@@ -115,14 +118,19 @@ export default scenario(
     }
 
     test(
-      'a long message that tips the chat over reaches the model whole',
+      'a long message that tips the chat over reaches the model whole, with its image',
       on(provider('p', 'anthropic', { m: 200_000 })),
       async (app) => {
         playModel(app, (request) => tokensIn(request) > 60_000 && llamaOverflow(tokensIn(request), 60_000));
         const chat = await app.startChat({ model: 'p/m' });
         await known(app, chat, `FACT-a ${filler(40_000)}`);
         const long = `${filler(15_000)} In the middle. ${filler(15_000)}End.`;
-        expect(await known(app, chat, long)).toEqual(['FACT-a']);
+        const input: JsonObject[] = [
+          { type: 'text', text: long },
+          { type: 'image', url: `data:image/png;base64,${PIXEL}` },
+        ];
+        expect(await chat.turn({ replies: [], overrides: { input } })).toMatchObject({ status: 'completed' });
+        expect(textOf(app.upstream.requests.at(-1) as ModelRequest)).toMatch(/FACT-a.*\[image\]$/s);
         expect(textOf(app.upstream.requests.at(-1) as ModelRequest).includes(long)).toBe(true);
       },
     );

@@ -37,6 +37,21 @@ for (const type of keyedTypes) {
     ]);
   });
 
+  t.test(`${type}: what follows a broken answer is judged as its rest`, async (t) => {
+    const after = async (text, ...replies) => (await start(t, cutAfter(text), ...replies)).ask({ tools: [ping] });
+    t.match((await after('The steps are: first,', counted(10, together()))).error.message, 'gave an empty answer');
+    t.equal(textOf(await after('That is all.', counted(10, together()))), 'That is all.');
+    t.equal(
+      textOf(await after('I have read the file. It has two', say('I have read the file. It has ', '2 bugs.'))),
+      'I have read the file. It has two2 bugs.',
+    );
+    const example = await after('Never run this:\n```json\n', say('{"name": "ping", "arguments": {}}'));
+    t.same(
+      example.items.map((item) => item.type),
+      ['message'],
+    );
+  });
+
   t.test(`${type}: broken JSON is asked for anew, and the last message is whole`, async (t) => {
     const { ask, requests } = await start(t, cutAfter('{"a":1,'), say('{"a"', ':2}'));
     const { items } = await ask({ text: { format: { type: 'json_schema', schema: {} } } });
@@ -65,8 +80,10 @@ for (const type of keyedTypes) {
 
   t.test(`${type}: a count far below the prompt fails the answer, and its call does not run`, async (t) => {
     const outcome = async (count, input) => {
-      const { error, items } = await (await start(t, counted(count, call('ping')))).ask({ tools: [ping], input });
-      return error ? [/cut the prompt/.test(error.message), items] : 'whole';
+      const { error, items } = await (
+        await start(t, counted(count, together(call('ping'), say('Pinging.'))))
+      ).ask({ tools: [ping], input });
+      return error ? [/cut the prompt/.test(error.message), items.filter((item) => item.call_id)] : 'whole';
     };
     t.same(await outcome(3000, words(20_000)), [true, []]);
     t.same(await outcome(4096, words(4400)), [true, []]);
@@ -115,7 +132,7 @@ for (const type of keyedTypes) {
 }
 
 t.test('a refusal whose body never ends is reported with what has come', async (t) => {
-  const trickle = (response) => response.writeHead(500, { 'x-should-retry': 'false' }).write('Out of mem');
+  const trickle = (response) => response.writeHead(500, { 'retry-after': '0' }).write('Out of mem');
   t.match((await (await startFixture(t, { replies: [trickle] })).ask()).error.message, 'answered 500: Out of mem');
 });
 

@@ -29,6 +29,11 @@ export interface ReasoningKeeper {
 /** Claude ends a turn without a word when the result of its call leaves nothing to add. That takes it this many tokens. */
 const CHOSEN_SILENCE = [2, 3];
 
+/** An earlier attempt that broke off after one of these may have said all that there was. */
+const ENDS_A_TEXT = /[.!?`)\]}。！？]\s*$/;
+/** So many characters are not the same by chance. */
+const SURE_REPEAT = 20;
+
 /** One attempt at an answer, in terms that belong to no API. It holds calls back until the answer has proved whole. */
 export class Answer {
   /** For the item that the next delta opens. */
@@ -39,6 +44,7 @@ export class Answer {
   readonly #calls: Item[] = [];
   readonly #writtenCalls: PlainCall[] = [];
   #unclearCall: Error | undefined;
+  #hasDroppedReasoning = false;
   #usedIds: Set<unknown> | undefined;
   #content: ModelText | undefined;
   /** White space that is not yet known to be part of an answer. Models put some between reasoning and calls. */
@@ -65,8 +71,7 @@ export class Answer {
 
   text(delta: string): void {
     if (delta === '') return;
-    const { request, tools } = this.#exchange;
-    this.#content ??= new ModelText(wantsJson(this.#exchange) || request.tool_choice === 'none' ? undefined : tools, {
+    this.#content ??= new ModelText(this.#mayCall() ? this.#exchange.tools : undefined, {
       text: (text) => this.#say(text),
       reasoning: (text, tags) => {
         this.#keeper?.inTags(tags);
@@ -102,7 +107,10 @@ export class Answer {
     const text = this.#thought;
     this.#thought = undefined;
     // The reasoning that led to what the user has read is the one to keep.
-    if (text !== undefined && (this.#earlier.reasoning === 'closed' || this.#earlier.text !== '')) return;
+    if (text !== undefined && (this.#earlier.reasoning === 'closed' || this.#earlier.text !== '')) {
+      this.#hasDroppedReasoning = true;
+      return;
+    }
     // Reasoning that was cut short gives way to this attempt's, to which the signature belongs.
     const summary = text ? { summary: [{ type: 'summary_text', text }] } : undefined;
     writer.endReasoning({
@@ -125,7 +133,8 @@ export class Answer {
   }
 
   hold(item: Item): void {
-    this.#calls.push(item);
+    // OpenAI would miss the reasoning that this id belongs to.
+    this.#calls.push(this.#hasDroppedReasoning ? ({ ...item, id: undefined } as Item) : item);
   }
 
   /** Hands the calls so far to the engine, for a provider that needs them back before what it writes next. */
@@ -143,6 +152,8 @@ export class Answer {
     const exchange = this.#exchange;
     const { provider, writer, shown } = exchange;
     this.endText();
+    // Some servers count the cached tokens apart.
+    if (usage.cached > usage.input) usage = { ...usage, input: usage.input + usage.cached };
     if (!knowsCodex(provider)) requireWholePrompt(exchange, usage.input);
     // Beside parsed calls it is what the parser left. The model sees which ones ran, and is asked again.
     if (this.#unclearCall && !this.hasCalls && !shown.hasCall) throw this.#unclearCall;
@@ -150,10 +161,17 @@ export class Answer {
     if (this.isReasoning) this.endReasoning(this.#keeper?.state());
     this.releaseCalls();
     // OpenAI's models may have nothing to add, and another Lockstep has judged its own provider.
-    const isLacking = !shown.hasCall && (saysItCalled || shown.text === '');
+    const isLacking =
+      !shown.hasCall && (saysItCalled || (this.#blank !== undefined && !ENDS_A_TEXT.test(shown.text.slice(-9))));
     if (isLacking && !knowsCodex(provider)) requireSilenceChosen(exchange, usage, saysItCalled);
     // The engine compacts by the count, so without one a chat would grow until it overflowed.
     writer.complete(usage.input ? usage : { ...usage, input: estimatedTokens(exchange) }, fields);
+  }
+
+  /** An answer that broke off inside a fence goes on with an example. */
+  #mayCall(): boolean {
+    const isInFence = this.#earlier.text.split('```').length % 2 === 0;
+    return !isInFence && !wantsJson(this.#exchange) && this.#exchange.request.tool_choice !== 'none';
   }
 
   #say(delta: string): void {
@@ -178,7 +196,7 @@ export class Answer {
       this.#exchange.writer.closeItem();
       this.#exchange.shown.text = '';
     }
-    return text.slice(0, at) + delta;
+    return at >= SURE_REPEAT && !startsOver(this.#exchange) ? delta : text.slice(0, at) + delta;
   }
 
   /** A server that has parsed a call may leave it in the text as well. */

@@ -1,6 +1,7 @@
 // Some servers drop what does not fit and answer all the same. Only their count of input tokens gives that away.
 import { leadingInstructions, leastTokens, leastTokensOf } from '../history/prompt-text.js';
 import { seal, unseal } from '../history/seal.js';
+import { countImages } from '../history/with-newest-images.js';
 import type { Item } from '../responses/request.js';
 import { overflowFailure, providerFailure } from '../upstream/provider-failure.js';
 import type { Exchange } from './protocol.js';
@@ -70,9 +71,10 @@ function tooFewSinceLast(exchange: Exchange, tokens: number): number | undefined
   const setting = [caller.window, exchange.tools().functions.length, ...[...quirks].flat().map(nameOf)].join();
   const last = memory.counted;
   const added = input.slice(last?.items);
-  // Most templates drop earlier reasoning once the user has spoken.
+  // Most templates drop earlier reasoning after a user's message, as which a note or a tool's image is sent too.
   const mayShrink = (): boolean =>
-    input.some(({ type }) => type === 'reasoning') && added.some((item) => 'role' in item && item.role === 'user');
+    input.some(({ type }) => type === 'reasoning') &&
+    (countImages(added) > 0 || added.some((item) => 'role' in item && item.role !== 'assistant'));
   const hasGrown = last && (tokens - last.tokens) * 2 * USUAL_BYTES_A_TOKEN >= bytes - last.bytes;
   if (last?.setting !== setting || bytes < last.bytes || hasGrown || mayShrink()) {
     memory.counted = { setting, items: input.length, bytes, tokens };

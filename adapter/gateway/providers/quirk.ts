@@ -3,7 +3,7 @@ import type { Item, ResponsesRequest } from '../responses/request.js';
 import { callableTools, toolLists } from '../tools/tool-list.js';
 import { ToolMap } from '../tools/tool-map.js';
 import { withFewerTools } from '../tools/with-fewer-tools.js';
-import { numbersIn } from '../upstream/read-refusal.js';
+import { ABOUT_THE_PROMPT, numbersIn } from '../upstream/read-refusal.js';
 import type { Exchange } from './protocol.js';
 
 /**
@@ -19,7 +19,7 @@ export interface Quirk {
   passing?: boolean;
   /** Worth a try after a refusal that reveals nothing. */
   suspect?: boolean;
-  /** Answers a refusal that sounds like an overflow, and no other. */
+  /** Answers a refusal that sounds like an overflow too. */
   makesRoom?: boolean;
   /** For a quirk that needs no word from the type of provider: the request as it can be taken. */
   mend?: (exchange: Exchange, limit: number) => Partial<Exchange>;
@@ -68,7 +68,7 @@ const answerLimits: Quirk[] = [
     name: 'short_answers',
     sign(complaint, exchange) {
       const sent = refusedOutputLimit(complaint, exchange);
-      return sent && (statedLimit(complaint, 1000, sent) ?? 8192);
+      return sent && !ABOUT_THE_PROMPT.test(complaint) && (statedLimit(complaint, 1000, sent) ?? 8192);
     },
   },
   {
@@ -76,12 +76,18 @@ const answerLimits: Quirk[] = [
     name: 'crowded_answer',
     sign(complaint, exchange) {
       const sent = refusedOutputLimit(complaint, exchange);
-      return sent && [8192, 4096].find((limit) => limit < sent);
+      return sent && ABOUT_THE_PROMPT.test(complaint) && [8192, 4096].find((limit) => limit < sent);
     },
     passing: true,
     makesRoom: true,
   },
 ];
+
+/** OpenAI knows by an item's id that reasoning belongs before it. */
+function withoutReasoning(input: Item[]): Item[] {
+  const kept = input.filter(({ type }) => type !== 'reasoning');
+  return kept.length === input.length ? input : kept.map((item) => ({ ...item, id: undefined }) as Item);
+}
 
 const USUAL_TOOL_LIMIT = 128;
 /** Past this many, Anthropic refuses the size to which Codex scales them. */
@@ -92,25 +98,11 @@ const ABOUT_IMAGES = /\bimages?(_url)?\b|multimodal|\bmedia\b|\bvision\b|should 
 export const historyQuirks: Quirk[] = [
   ...answerLimits,
   {
-    name: 'too_many_tools',
-    sign(complaint, { request }) {
-      const count = callableTools(toolLists(request).flat()).length;
-      const isAboutCount = /\b(tools|functions)\b(?![.[]\d)/i.test(complaint);
-      const stated = isAboutCount ? statedLimit(complaint, 16, count) : undefined;
-      return stated ?? (count > USUAL_TOOL_LIMIT && USUAL_TOOL_LIMIT);
-    },
-    mend({ request }, limit) {
-      const fewer = withFewerTools(request, limit);
-      const tools = fewer && new ToolMap(fewer.request.tools ?? [], fewer.searchName);
-      return tools ? { request: fewer.request, tools: () => tools } : {};
-    },
-  },
-  {
     name: 'stale_reasoning',
     sign: /encrypted.content|signature|redacted|thinking.{0,60}cannot be modified|cannot contain .?thinking|items are not persisted|its required following item/i,
     passing: true,
     suspect: true,
-    mend: mendRequest(({ input }) => ({ input: input.filter(({ type }: Item) => type !== 'reasoning') })),
+    mend: mendRequest(({ input }) => ({ input: withoutReasoning(input) })),
   },
   {
     name: 'too_many_images',
@@ -130,6 +122,20 @@ export const historyQuirks: Quirk[] = [
     passing: true,
     suspect: true,
     mend: mendRequest(({ input }) => ({ input: withNewestImages(input, 0) })),
+  },
+  {
+    name: 'too_many_tools',
+    sign(complaint, { request }) {
+      const count = callableTools(toolLists(request).flat()).length;
+      const isAboutCount = /\b(tools|functions)\b(?![.[]\d)/i.test(complaint);
+      const stated = isAboutCount ? statedLimit(complaint, 16, count) : undefined;
+      return stated ?? (count > USUAL_TOOL_LIMIT && USUAL_TOOL_LIMIT);
+    },
+    mend({ request }, limit) {
+      const fewer = withFewerTools(request, limit);
+      const tools = fewer && new ToolMap(fewer.request.tools ?? [], fewer.searchName);
+      return tools ? { request: fewer.request, tools: () => tools } : {};
+    },
   },
 ];
 

@@ -21,6 +21,8 @@ export type FailureKind =
 export class Failure extends Error {
   /** The provider's own words and codes, without any echo of the request. */
   complaint = '';
+  /** What a refusal of the request counts as if no change to the request suggests itself. */
+  otherwise: PassingKind | undefined;
   /** How long the provider asks to be left alone. */
   waitMs: number | undefined;
   /** How many tokens the server has been seen to hold. */

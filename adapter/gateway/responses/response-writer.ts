@@ -79,6 +79,12 @@ export class ResponseWriter {
     this.#sink.send(type, data);
   }
 
+  /** Passes on the event that ends an item. An attempt that goes on from this one must list the item at its end. */
+  relayItem(item: Item, data: string): void {
+    this.#output.push(item);
+    this.relay('response.output_item.done', data);
+  }
+
   /** A comment line does not reset the engine's idle timer. An event does, and OpenAI's clients know to skip this one. */
   keepAlive(): void {
     if (!this.#ended) this.#emit('keepalive', {});

@@ -3,7 +3,7 @@ import { itemText } from '../history/prompt-text.js';
 import type { Item } from '../responses/request.js';
 
 const SUMMARY = 'Another language model started to solve this problem';
-const CONTEXT = /^(<(\w+_\w+|skill)\b|# AGENTS\.md instructions)/;
+const CONTEXT = /^(<(environment_context|user_instructions|recommended_plugins)>|# AGENTS\.md instructions)/;
 
 /** When it compacts, Codex keeps this much of the user's newest messages, and cuts the middle out of a longer one. */
 export const KEPT_BYTES = 80_000;

@@ -35,3 +35,15 @@ t.test('a summary that no piece is small enough for fails, and Codex is not told
     message: 'Too much.',
   });
 });
+
+t.test('a model that overflows on the same call after each summary is stopped', async (t) => {
+  const [tooMuch, ok] = [refusal(413, 'Too much.'), strictly(type, say('OK'))];
+  const { ask } = await startFixture(t, { type, replies: [tooMuch, ok, tooMuch, ok, tooMuch, ok, tooMuch] });
+  const input = [user('Read.'), callItem('a'), resultItem('a', 'Long.')];
+  const errors = [];
+  for (let window_number = 0; window_number < 4; window_number++) {
+    errors.push((await ask({ input }, asCodex({ window_number }))).error?.message);
+    if (window_number < 3) await ask({}, asCodex({ window_number: window_number + 1 }));
+  }
+  t.match(errors, [undefined, undefined, undefined, /keeps making a call/]);
+});

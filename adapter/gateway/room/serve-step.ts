@@ -5,6 +5,7 @@ import { Failure } from '../responses/failure.js';
 import type { Item } from '../responses/request.js';
 import type { GatewayContext } from '../server/handle-request.js';
 import { askProvider } from '../upstream/ask-provider.js';
+import type { TurnMemory } from '../upstream/chat-memory.js';
 import { IN_FULL, isContext, isSummary, isTyped } from './messages.js';
 import { rewritten, type Served, tooManyBytes } from './served.js';
 
@@ -12,6 +13,8 @@ import { rewritten, type Served, tooManyBytes } from './served.js';
 const ANY_WINDOW = 2_000_000;
 /** How much of the messages that a summary covers is kept beside it when room is short. */
 const KEPT_CHARACTERS = 4000;
+/** How often in a row the output of one and the same call is summarised. */
+const SAME_OVERFLOWS = 3;
 
 /** Serves one step of a Codex turn. If the history does not fit, makes room so that the same turn goes on. */
 export async function serveStep(context: GatewayContext, served: Served): Promise<void> {
@@ -19,6 +22,8 @@ export async function serveStep(context: GatewayContext, served: Served): Promis
   const window = model.contextWindow ?? ANY_WINDOW;
   const overflowOf = async (input?: Item[]): Promise<Failure | undefined> => {
     try {
+      const { images } = memory.turn;
+      if (images) input = withImages(input ?? served.original().input, images);
       const answer = await askProvider(context, input ? rewritten(served, { input }) : served);
       if (answer !== undefined) memory.turn.compaction = undefined;
       return undefined;
@@ -50,10 +55,45 @@ export async function serveStep(context: GatewayContext, served: Served): Promis
       'context, or pick another model. The chat can go on.';
     throw new Failure(`${overflow.message}\n${advice}`);
   }
+  if (!wasIgnored) refuseCircling(input, memory.turn, overflow);
+  memory.turn.images ??= unseenImages(input, served.lacksImages);
   const total = wasIgnored ? ANY_WINDOW : window;
   memory.turn.compaction = { window: caller.window, total };
   context.host.log('compaction_asked', { model: served.request.model });
   writer.askToCompact(total);
+}
+
+/** Each round costs a summary of the whole chat. */
+function refuseCircling(input: Item[], turn: TurnMemory, overflow: Failure): void {
+  const call = input.findLast(({ type }) => type.endsWith('_call'));
+  if (!call || !('output' in (input.at(-1) ?? {}))) return;
+  turn.overflowingCalls = [
+    ...(turn.overflowingCalls ?? []).filter((earlier) => earlier === itemText(call)),
+    itemText(call),
+  ];
+  if (turn.overflowingCalls.length <= SAME_OVERFLOWS) return;
+  throw new Failure(
+    `${overflow.message}\nThe model keeps making a call whose output it cannot hold. Tell it to read less at a time.`,
+  );
+}
+
+/** Codex keeps only the text of the user's message when it compacts. */
+function unseenImages(input: Item[], areLost: boolean): Item | undefined {
+  const last = input.findLast((item) => !isContext(item));
+  const images =
+    last?.type === 'message' && last.role === 'user' ? last.content.filter(({ type }) => type === 'input_image') : [];
+  if (images.length === 0) return undefined;
+  if (areLost) return userText('[The images of my message were lost. Tell me so, and ask for them again.]');
+  return {
+    type: 'message',
+    role: 'user',
+    content: [{ type: 'input_text', text: 'The images of my latest message:' }, ...images],
+  };
+}
+
+function withImages(input: Item[], images: Item): Item[] {
+  const summary = input.findLastIndex(isSummary);
+  return summary < 0 ? input : input.toSpliced(summary + 1, 0, images);
 }
 
 /** Whether there is more than the user's message, and that could fit by itself. */

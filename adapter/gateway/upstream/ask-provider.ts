@@ -7,6 +7,7 @@ import { type Shown, startsOver } from '../providers/answer.js';
 import { earlierCut } from '../providers/cut-prompt.js';
 import type { Exchange } from '../providers/protocol.js';
 import { protocols } from '../providers/protocols.js';
+import type { Quirk } from '../providers/quirk.js';
 import { knowsCodex } from '../providers/responses/knows-codex.js';
 import type { EventSink } from '../responses/event-stream.js';
 import type { Item } from '../responses/request.js';
@@ -57,7 +58,7 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
   const wait = turn.wait ?? new Wait(caller);
   turn.wait = undefined;
   const quirks = knownQuirks.of(provider, model, turn);
-  const shown: Shown = { text: wait.text };
+  const shown: Shown = { text: '' };
   const issuer = knowsCodex(provider) ? account.issuer : issuerOf(account.issuer, model.upstream);
   const first: Exchange = {
     ...asked,
@@ -66,6 +67,7 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
     onRateLimits: (event) => usage().event(event),
   };
   let status = 0;
+  let tried: { quirk: Quirk; complaint: string } | undefined;
   const onHeaders = (given: number, headers: IncomingHttpHeaders): void => {
     usage().reply((status = given), headers);
     if (status >= 300 || !protocols[provider.type].forwards) return;
@@ -73,7 +75,7 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
   };
 
   for (let emptyAnswers = 0; await wait.pass(reply); status = 0) {
-    const exchange = withFollowUp(first, wait.text, emptyAnswers > 0);
+    const exchange = withFollowUp(first, emptyAnswers > 0);
     const failure = await streamAnswer(client, {
       exchange,
       request: providerRequest(exchange, account),
@@ -95,12 +97,16 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
       writer.complete(NO_USAGE, { usage: undefined });
       return undefined;
     } else if (quirk) {
+      if (tried?.complaint === failure.complaint) turn.doubted.add(tried.quirk);
+      tried = { quirk: quirk[0], complaint: failure.complaint };
       quirks.set(...quirk);
       host.log('quirk_found', { provider: provider.id, model: model.upstream, quirk: quirk[0].name });
     } else if (mayPass) {
-      const notice = wait.notice(failure, caller);
+      // A notice ends the response, which would split a message in two, or show reasoning again.
+      const isUnderWay = shown.text !== '' ? !startsOver(exchange) : shown.reasoning && failure.kind === 'broken';
+      const notice = !isUnderWay && wait.notice(failure, caller);
       if (!notice) continue;
-      turn.wait = Object.assign(wait, { text: startsOver(exchange) ? '' : shown.text });
+      turn.wait = wait;
       writer.fail(notice);
       return undefined;
     } else if (failure.kind !== 'empty' || ++emptyAnswers === EMPTY_ANSWERS) {
@@ -114,12 +120,12 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
   return shown.text;
 }
 
-/** The request for a later attempt. `inHistory` is the part of the shown text that the engine has sent back by itself. */
-function withFollowUp(exchange: Exchange, inHistory: string, wasEmpty: boolean): Exchange {
+/** The request for a later attempt. */
+function withFollowUp(exchange: Exchange, wasEmpty: boolean): Exchange {
   const { request, shown } = exchange;
   const goesOn = shown.text !== '' && !startsOver(exchange);
   if (!goesOn && !wasEmpty) return exchange;
-  const text = goesOn ? shown.text.slice(inHistory.length) : '';
+  const text = goesOn ? shown.text : '';
   const said: Item[] = text ? [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] }] : [];
   const input = [...request.input, ...said, userText(wasEmpty ? ANSWER_AGAIN : GO_ON)];
   // Its count of tokens says nothing of the chat's next request.

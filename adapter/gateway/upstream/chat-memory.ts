@@ -3,12 +3,18 @@ import type { CountedPrompt } from '../providers/cut-prompt.js';
 import type { Quirk } from '../providers/quirk.js';
 import type { Caller } from '../responses/caller.js';
 import type { Failure } from '../responses/failure.js';
+import type { Item } from '../responses/request.js';
 import type { Wait } from './wait.js';
 
 export interface TurnMemory {
   id: unknown;
-  /** The passing quirks that an earlier step needed. */
+  /** The quirks that an earlier step needed, and those of them that hold for this turn only. */
   quirks: Map<Quirk, number>;
+  doubted: Set<Quirk>;
+  /** Stands for the images of the user's message, which a compaction has taken out before the model saw them. */
+  images?: Item | undefined;
+  /** The calls whose output overflowed, as text. */
+  overflowingCalls?: string[];
   /** Set while Codex shows a wait to the user, until it sends the request again. */
   wait?: Wait | undefined;
   /** Set from asking Codex to compact until the model next answers. */
@@ -27,7 +33,7 @@ export class ChatMemories {
   readonly #chats = new BoundedMap<string, ChatMemory>(1024);
 
   of({ chatId, turnId }: Caller, model: string): ChatMemory {
-    const turn = { id: turnId, quirks: new Map() };
+    const turn = { id: turnId, quirks: new Map(), doubted: new Set<Quirk>() };
     if (chatId === undefined || turnId === undefined) return { turn };
     const key = `${chatId} ${model}`;
     const memory = this.#chats.get(key) ?? { turn };

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import t from 'tap';
 import { callItem, image, message, ping, resultItem, textOf, user } from '../testing/items.js';
-import { asCodex, refusal, startFixture } from '../testing/start-fixture.js';
+import { asCodex, refusal, sse, startFixture } from '../testing/start-fixture.js';
 import { say, strictly, think, together } from '../testing/strict-replies.js';
 
 const type = 'chat-completions';
@@ -113,4 +113,25 @@ t.test('a setting that a refusal names is left out from then on', async (t) => {
   await ask(request);
   const { sent } = await ask(request);
   t.same([sent.reasoning, sent.client_metadata, requests.length], [{ effort: 'low' }, undefined, 4]);
+});
+
+t.test("a count of the prompt is not taken for the model's output limit", async (t) => {
+  const words =
+    '`inputs` tokens + `max_new_tokens` must be <= 32769. Given: 1800 `inputs` tokens and 32000 `max_new_tokens`';
+  const { ask } = await startFixture(t, {
+    type,
+    model: { maxOutputTokens: 32_000 },
+    replies: [refusal(422, words), ok],
+  });
+  t.same([(await ask()).sent.max_tokens, (await ask()).sent.max_tokens], [8192, 32_000]);
+});
+
+t.test('a change after which the same refusal came is not kept', async (t) => {
+  const refused = refusal(400, 'Could not process image (stream_options were fine).');
+  const { ask } = await startFixture(t, {
+    type,
+    replies: [refused, refused, sse({ choices: [{ delta: { content: 'OK' }, finish_reason: 'stop' }] })],
+  });
+  t.equal(textOf(await ask({ tools: [ping], input: withImages(1) })), 'OK');
+  t.ok((await ask()).sent.stream_options);
 });

@@ -17,11 +17,11 @@ export class KnownQuirks {
     return new Map([...(this.#byModel.get(keyOf(provider, model)) ?? []), ...turn.quirks]);
   }
 
-  /** Only a whole answer shows that they helped. */
+  /** Only a whole answer shows that they helped. One that was followed by the same refusal may not have. */
   remember({ provider, model, quirks }: Exchange, turn: TurnMemory): void {
-    const lasting = [...quirks].filter(([{ passing }]) => !passing);
+    const lasting = [...quirks].filter(([quirk]) => !quirk.passing && !turn.doubted.has(quirk));
     if (lasting.length > 0) this.#byModel.set(keyOf(provider, model), lasting);
-    turn.quirks = new Map([...quirks].filter(([{ passing }]) => passing));
+    turn.quirks = new Map(quirks);
   }
 }
 
@@ -36,7 +36,8 @@ function keyOf({ type, baseUrl }: Provider, { upstream }: Model): string {
 export function quirkFor(exchange: Exchange, failure: Failure): [Quirk, number] | undefined {
   if (failure.kind !== 'request' && failure.kind !== 'overflow') return undefined;
   const revealed = revealedQuirk(exchange, failure);
-  if (revealed || failure.kind === 'overflow') return revealed;
+  // A server's own error is too weak a ground for a guess.
+  if (revealed || failure.kind === 'overflow' || (failure.otherwise ?? 'denied') !== 'denied') return revealed;
 
   const tokens = estimatedTokens(exchange);
   const [largest = 0, next = 0] = numbersIn(failure.complaint).sort((a, b) => b - a);
@@ -51,7 +52,7 @@ export function quirkFor(exchange: Exchange, failure: Failure): [Quirk, number] 
 function revealedQuirk(exchange: Exchange, failure: Failure): [Quirk, number] | undefined {
   const candidates = protocols[exchange.provider.type].quirks.flatMap((quirk): [Quirk, number][] => {
     const { sign, makesRoom = false } = quirk;
-    if (makesRoom !== (failure.kind === 'overflow')) return [];
+    if (failure.kind === 'overflow' && !makesRoom) return [];
     const shown = sign instanceof RegExp ? sign.test(failure.complaint) : sign(failure.complaint, exchange);
     return shown ? [[quirk, Number(shown)]] : [];
   });

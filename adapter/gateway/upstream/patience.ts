@@ -35,7 +35,9 @@ export class Patience {
   constructor(private readonly extent: 'full' | 'brief') {}
 
   /** The pause before the next attempt. Undefined if the user should hear of the failure now. */
-  pauseMs({ kind, waitMs }: Failure, now = Date.now()): number | undefined {
+  pauseMs(failure: Failure, now = Date.now()): number | undefined {
+    const { waitMs } = failure;
+    const kind = (failure.kind === 'request' && failure.otherwise) || failure.kind;
     if (!isPassing(kind) || (this.extent === 'brief' && kind === 'denied')) return undefined;
     const { tries, seconds, pausesMs } = this.extent === 'full' ? RULES[kind] : BRIEF;
     const fault = this.#faults.get(kind) ?? { tries: 0, since: now };

@@ -29,6 +29,16 @@ t.test('the status and the code decide, and the words only where those leave it 
     ['request', 400, 'max_tokens: 64000 > 32000, which is the maximum allowed number of output tokens'],
     ['request', 500, 'image input is not supported - hint: you may need to provide the mmproj'],
     ['request', 404, 'No endpoints found that support image input'],
+    ['overflow', 400, { code: 'invalid_prompt', message: "This endpoint's maximum context length is 14000 tokens." }],
+    ['overflow', 502, 'Your input exceeds the context window of this model.'],
+    ['overflow', 429, 'Request too large on tokens per min (TPM): Limit 30000, Requested 45000.'],
+    ['limit', 429, 'Rate limit reached on tokens per min (TPM): Limit 30000, Used 29000, Requested 4500.'],
+    ['limit', undefined, { code: 'server_error', message: 'Too many tokens, please wait before trying again.' }],
+    ['busy', 500, 'Upstream request failed: Max retries exceeded'],
+    ['busy', 500, 'The moderation service is temporarily unavailable.'],
+    ['busy', 502, '<img loading="lazy">'],
+    ['busy', 503, 'Error loading model: file not found'],
+    ['broken', 200, '<html>'],
     ['denied', 403, 'Forbidden'],
     ['lasting', 402, 'Insufficient Balance'],
     ['lasting', 400, 'Your credit balance is too low to access the Anthropic API.'],
@@ -47,8 +57,12 @@ t.test('an echo of the request is no part of the complaint', async (t) => {
     `Bad. ${JSON.stringify(request)}`,
     `Bad. ${JSON.stringify(request).replaceAll('"', "'")}`,
   ]) {
-    t.match(read(400, error), { kind: 'request', complaint: /^Bad\.\s*$/ });
+    t.match(read(400, error), { kind: 'request', complaint: /^Bad\.[\s{]*$/ });
   }
+  t.match(
+    read(400, "[{'loc': ('body', 'stream_options'), 'input': {'include_usage': True}}]").complaint,
+    'stream_options',
+  );
 });
 
 t.test('the wait is read from wherever a provider states it', async (t) => {

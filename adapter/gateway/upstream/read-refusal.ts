@@ -1,7 +1,7 @@
 // Sorts a provider's refusal by its status and codes. Words decide only what those leave open.
 import type { IncomingHttpHeaders } from 'node:http';
 import { tryParse } from '../../protocol/try-parse.js';
-import type { FailureKind } from '../responses/failure.js';
+import type { FailureKind, PassingKind } from '../responses/failure.js';
 import { isObject } from '../responses/json-object.js';
 
 export interface Refusal {
@@ -13,63 +13,81 @@ export interface Refusal {
 
 export interface Reading {
   kind: FailureKind;
+  otherwise: PassingKind | undefined;
   complaint: string;
   waitMs: number | undefined;
 }
 
 /** Validators quote what they were sent under other keys, such as `input`. */
 const COMPLAINT_KEYS = new Set('error errors message msg detail param loc code type status metadata raw'.split(' '));
-const ECHO = /[{[][^]*?\\?["'](messages|input|model|role)\\?["']\s*:[^]*/;
+const ECHO = /\\?["'](messages|input|model|role)\\?["']\s*:[^]*/;
 
 const SPENT = /usage_limit_reached|usage_not_included|insufficient_quota|billing_(error|hard)|credit balance/i;
-const DECLINED = /content_(filter|policy)|policy_violation|_policy\b|moderation|invalid_prompt/i;
-const LIMITED = /rate.?limit|slow_down|too.many.requests|resource.exhausted|throttl/i;
+/** Also the last word of another Lockstep, which has tried all that there is. */
+const DECLINED = /content_(filter|policy)|_policy\b|policy_violation|usage polic|\bflagged\b|Provider "[\w.-]+" /i;
+const LIMITED = /rate.?limit|slow_down|too.many.requests|resource.exhausted|throttl|please wait/i;
 const BUSY = /overloaded|unavailable|capacity/i;
-const LOADING = /\bloading\b|unavailable_error|model_not_ready|warming up/i;
-const INVALID = /invalid_(request|argument|value)|bad.?request|validation|unsupported/i;
+const LOADING = /(?<!\b(error|failed) )\bloading\b(?!=)|model_not_ready|warming up/i;
+const INVALID = /invalid_(request|argument|value|prompt)|bad.?request|validation|unsupported/i;
 /** llama.cpp answers 500 when a chat template or a model cannot take the request. */
 const REFUSED_BY_TEMPLATE = /jinja|raise_exception|not supported|conversion failed/i;
 
-const OVERFLOW = [
-  /context_(length|window)_exceeded|exceed_context|(request|prompt|input)_too_(large|long)|above_max_length|token_limit/i,
+export const ABOUT_THE_PROMPT = /context|prompt|input|messages|model_len/i;
+
+/** These mean an overflow under any status. A router passes on what the server behind it said as a 502. */
+const PLAIN_OVERFLOW = [
+  /context_(length|window)_exceeded|exceed_context|(request|prompt|input)_too_(large|long)|above_max_length/i,
+  /(exceed|maximum|reached|fit in|than|loaded with)[^.]{0,40}context[ _](length|window|size)|context (length|window|size)[^.]{0,20}exceed/i,
+  /(prompt|input) (is )?too long|input token count.{0,40}exceeds|maximum (prompt|model|allowed input) length/i,
+];
+
+/** These do only in a refusal of the request. */
+const LIKELY_OVERFLOW = [
   /\b(context|prompt|input|request|payload|entity|messages?|tokens?)\b[^.]{0,80}(exceed|overflow|too (long|large|big)|(longer|greater|larger) than)/i,
-  /\b(exceed\w*|too many|reached|fit in|out of|reduce|maximum|loaded with)\b[^.]{0,40}\b(context|tokens?|(prompt|input|model) length)\b/i,
-  /range of input length|length of the messages/i,
+  /\b(exceed\w*|too many|reached|out of|reduce|maximum)\b[^.]{0,40}\b(context|tokens?|(prompt|input|model) length)\b/i,
+  /range of input length|length of the messages|token_limit/i,
 ];
 
 export function readRefusal({ status, headers, body }: Refusal): Reading {
   const complaint = complaintIn(tryParse(body) ?? body, 0).join(' ');
   const kind = kindOf(status, complaint);
-  const isFinal = headers['x-should-retry'] === 'false' && kind !== 'request' && kind !== 'overflow';
-  return { kind: isFinal ? 'lasting' : kind, complaint, waitMs: statedWaitMs(headers, body) };
+  // Codex alone tries again after any refusal but a 400.
+  const fault = status === undefined ? 'broken' : status === 500 ? 'busy' : 'denied';
+  const otherwise = kind === 'request' && status !== 400 ? fault : undefined;
+  return { kind, otherwise, complaint, waitMs: statedWaitMs(headers, kind === 'limit' ? body : '') };
 }
 
 function kindOf(status: number | undefined, complaint: string): FailureKind {
-  if (status === 402 || SPENT.test(complaint)) return 'lasting';
-  if (status === 429) return 'limit';
+  const isServersFault = status !== undefined && status >= 500;
+  if (status === 402 || (!isServersFault && SPENT.test(complaint))) return 'lasting';
+  if (status === 429) return neverFits(complaint) ? 'overflow' : 'limit';
   if (status === 413) return 'overflow';
-  if (status !== undefined && status > 500) return LOADING.test(complaint) ? 'loading' : 'busy';
-  if (status === 408) return 'busy';
-  if (status !== undefined && status < 400) return 'lasting';
+  if (status !== undefined && status < 400) return status === 200 ? 'broken' : 'lasting';
+  if (!isServersFault && DECLINED.test(complaint)) return 'lasting';
+  if (status !== 503 && PLAIN_OVERFLOW.some((wording) => wording.test(complaint))) return 'overflow';
+  if (status === 500 && REFUSED_BY_TEMPLATE.test(complaint)) return 'request';
+  if (isServersFault || status === 408) return LOADING.test(complaint) ? 'loading' : 'busy';
   // OpenRouter answers 404 when none of a model's providers takes images, or a setting.
   if (status === 404 && /\bsupports?\b/.test(complaint)) return 'request';
-  if (status !== undefined && ![400, 415, 422, 500].includes(status)) return 'denied';
+  if (status !== undefined && ![400, 415, 422].includes(status)) return 'denied';
 
-  if (DECLINED.test(complaint)) return 'lasting';
   if (LIMITED.test(complaint)) return 'limit';
-  if (isOverflow(complaint)) return 'overflow';
-  if (status === 500) return REFUSED_BY_TEMPLATE.test(complaint) ? 'request' : 'busy';
-  if (status !== undefined || INVALID.test(complaint)) return 'request';
-  return BUSY.test(complaint) ? 'busy' : 'broken';
+  if (status === undefined && !INVALID.test(complaint)) return BUSY.test(complaint) ? 'busy' : 'broken';
+  return isLikelyOverflow(complaint) ? 'overflow' : 'request';
+}
+
+/** OpenAI and Groq answer 429 to a request that is larger than a whole minute's allowance. */
+function neverFits(complaint: string): boolean {
+  const [, limit, requested] = /Limit (\d+), Requested (\d+)/.exec(complaint) ?? [];
+  return Number(requested) > Number(limit);
 }
 
 /** A limit on something else, or on time, is often told in the same words. */
-function isOverflow(complaint: string): boolean {
+function isLikelyOverflow(complaint: string): boolean {
   const aboutOutput = /max_?\w*tokens|(output|completion) tokens/i.test(complaint);
-  if (aboutOutput && !/context|prompt|input|messages/i.test(complaint)) return false;
-  const aboutOther = /\b(images?|tools|functions|deadline|timed? ?out)\b/i.test(complaint);
-  const aboutTokens = /context[ _](length|window|size)|\btokens\b/i.test(complaint);
-  return (aboutTokens || !aboutOther) && OVERFLOW.some((wording) => wording.test(complaint));
+  if (aboutOutput && !ABOUT_THE_PROMPT.test(complaint)) return false;
+  const aboutOther = /\b(images?|tools|functions|deadline|retries|timed? ?out)\b/i.test(complaint);
+  return (/\btokens\b/i.test(complaint) || !aboutOther) && LIKELY_OVERFLOW.some((wording) => wording.test(complaint));
 }
 
 function complaintIn(value: unknown, depth: number): string[] {

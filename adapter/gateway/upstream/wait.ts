@@ -13,8 +13,6 @@ const NOTICE_EVERY_MS = 15_000;
  * the response with a code that Codex retries, and the same wait goes on when the request comes again.
  */
 export class Wait {
-  /** The part of the answer that the user had read at the last notice. Codex sends it back with the history. */
-  text = '';
   readonly #patience: Patience;
   #until = 0;
   #notices = 0;

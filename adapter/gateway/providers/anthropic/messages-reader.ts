@@ -5,9 +5,17 @@ import type {
   RawMessageStreamEvent,
   Usage as MessagesUsage,
 } from '@anthropic-ai/sdk/resources/messages';
+import { parseObject } from '../../responses/json-object.js';
 import type { Usage } from '../../responses/response-writer.js';
-import { overflowFailure, parseEvent, providerFailure, streamFailure } from '../../upstream/provider-failure.js';
+import {
+  cutOffFailure,
+  overflowFailure,
+  parseEvent,
+  providerFailure,
+  streamFailure,
+} from '../../upstream/provider-failure.js';
 import { Answer, stoppedEarly } from '../answer.js';
+import { requireWholePrompt } from '../cut-prompt.js';
 import type { Exchange, StreamReader } from '../protocol.js';
 import type { ThinkingState } from './to-messages.js';
 
@@ -58,20 +66,31 @@ export class MessagesReader implements StreamReader {
   #startBlock(block: ContentBlock): void {
     this.#endBlock();
     this.#block = block;
-    // Blocks must go back to Anthropic in the order that they came.
-    if (block.type !== 'tool_use') this.#answer.releaseCalls();
+    if (block.type !== 'tool_use' && block.type !== 'text') this.#releaseCalls();
     if (block.type !== 'text') this.#answer.endText();
-    if (block.type === 'text') this.#answer.text(block.text ?? '');
+    if (block.type === 'text') this.#say(block.text ?? '');
     if (block.type === 'thinking') this.#answer.reasoning(block.thinking ?? '');
   }
 
   #readDelta(delta: RawContentBlockDelta): void {
-    if (delta.type === 'text_delta') this.#answer.text(delta.text ?? '');
+    if (delta.type === 'text_delta') this.#say(delta.text ?? '');
     else if (delta.type === 'thinking_delta') this.#answer.reasoning(delta.thinking ?? '');
     else if (delta.type === 'input_json_delta') this.#json += delta.partial_json ?? '';
     else if (delta.type === 'signature_delta' && this.#block?.type === 'thinking') {
       this.#block.signature = delta.signature;
     }
+  }
+
+  #say(text: string): void {
+    if (this.#answer.hasCalls && /\S/.test(text)) this.#releaseCalls();
+    this.#answer.text(text);
+  }
+
+  /** Blocks must go back to Anthropic in the order that they came. The prompt was counted in the first event. */
+  #releaseCalls(): void {
+    if (!this.#answer.hasCalls) return;
+    requireWholePrompt(this.#exchange, this.#countTokens().input);
+    this.#answer.releaseCalls();
   }
 
   #endBlock(): void {
@@ -107,6 +126,8 @@ export class MessagesReader implements StreamReader {
     if (reason === 'refusal' || reason === 'schema_enforcement_failed') {
       throw providerFailure(provider, `declined to answer (${this.#stop?.stop_details?.explanation ?? reason}).`);
     }
+    // A proxy can close a broken stream with this event.
+    if (!reason && this.#block?.type === 'tool_use' && !parseObject(this.#json)) throw cutOffFailure(provider);
 
     this.#endBlock();
     this.#answer.finish(usage, reason === 'tool_use');

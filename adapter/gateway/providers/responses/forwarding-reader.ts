@@ -9,7 +9,6 @@ import { plainCallOf, readEvent, type ResponsesEvent, type StreamedItem, textIn 
 /** Nearly all events are deltas, and servers write the type first. Those are passed on without being parsed. */
 const deltaEvent = /^\{"type": ?"(response\.[\w.]+\.delta)"/;
 const TEXT_DELTA = 'response.output_text.delta';
-const ITEM_DONE = 'response.output_item.done';
 
 /** Passes the stream of a provider that knows Codex on as it came, except for what the engine could not use or send back. */
 export class ForwardingReader implements StreamReader {
@@ -21,7 +20,7 @@ export class ForwardingReader implements StreamReader {
   #sawWholeItem = false;
   #isCallOpen = false;
   /** The events that end calls. The engine runs a call on that event, so they wait until the answer has proved whole. */
-  readonly #calls: string[] = [];
+  readonly #calls: [Item, string][] = [];
 
   constructor(exchange: Exchange) {
     this.#exchange = exchange;
@@ -36,7 +35,7 @@ export class ForwardingReader implements StreamReader {
     const event = readEvent(this.#exchange, data);
     const { type, item } = event;
     if (type === 'response.output_item.added' && item) this.#startItem(type, event, item, data);
-    else if (type === ITEM_DONE && item) this.#endItem(event, item, data);
+    else if (type === 'response.output_item.done' && item) this.#endItem(event, item, data);
     else if (type === 'response.completed') this.#complete(type, event, data);
     else if (type !== undefined) this.#relay(type, data);
   }
@@ -101,18 +100,18 @@ export class ForwardingReader implements StreamReader {
       // The engine runs a call whatever its status, even one that the output limit cut short.
       if (given.status === 'incomplete') return;
       this.#isCallOpen = given.type === 'function_call' && !parseObject(given.arguments || '{}');
-      return void this.#calls.push(done);
+      return void this.#calls.push([item, done]);
     }
     this.#releaseCalls();
     shown.text += textIn(item);
     if (item.type === 'reasoning') shown.reasoning = 'closed';
-    writer.relay(ITEM_DONE, done);
+    writer.relayItem(item, done);
   }
 
   #releaseCalls(): void {
     const { writer, shown } = this.#exchange;
     shown.hasCall ||= this.#calls.length > 0;
-    for (const done of this.#calls.splice(0)) writer.relay(ITEM_DONE, done);
+    for (const [call, done] of this.#calls.splice(0)) writer.relayItem(call, done);
   }
 
   #complete(type: string, event: ResponsesEvent, data: string): void {

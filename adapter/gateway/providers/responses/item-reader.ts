@@ -1,6 +1,7 @@
 import { parseObject } from '../../responses/json-object.js';
 import type { JsonObject } from '../../responses/request.js';
 import { NO_USAGE } from '../../responses/response-writer.js';
+import { overflowFailure } from '../../upstream/provider-failure.js';
 import { Answer } from '../answer.js';
 import type { Exchange, StreamReader } from '../protocol.js';
 import type { FinalResponse } from './final-response.js';
@@ -41,6 +42,8 @@ export class ItemReader implements StreamReader {
         this.#thought += delta ?? '';
         return this.#answer.reasoning(delta ?? '');
       case 'response.output_item.added':
+        // A message that was never closed ends where the next begins.
+        if (item?.type === 'message' && this.#streamed !== '') this.#endItem({ ...item, content: [] });
         return item && this.#startItem(item);
       case 'response.output_item.done':
         return item && this.#endItem(item);
@@ -102,6 +105,9 @@ export class ItemReader implements StreamReader {
   }
 
   #complete(response: FinalResponse | undefined): void {
+    // That is how another Lockstep tells Codex that the history does not fit.
+    if (response?.end_turn === false && response.usage?.input_tokens === 0)
+      throw overflowFailure(this.#exchange.provider);
     // Some servers give an item only here, and some under another id than in its events, so they are told by count.
     const known = new Map(this.#ended);
     for (const item of response?.output ?? []) {
