@@ -1,10 +1,21 @@
-import { readdir, utimes } from 'node:fs/promises';
-import { expect, model, say, scenario, subscription } from '../harness/index.js';
+import { readdir, rm, utimes, writeFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import type { ThreadListResponse, ThreadTurnsListResponse } from '#protocol/v2';
+import type { App, CaseOptions, Chat, ProviderConfig } from '../harness/index.js';
+import { call, expect, hold, model, refuse, say, scenario, subscription } from '../harness/index.js';
 import { executorsOf } from './support/executors.js';
+import { greeter } from './support/greeter.js';
+import { heldTurn } from './support/held-turn.js';
+import { pickModel } from './support/pick-model.js';
+import { spawnChild } from './support/spawn-child.js';
+
+const addsAnAlias: CaseOptions = { adapterOnly: "An engine's catalog is fixed when it starts." };
+const SPENT = refuse(402, { error: { message: 'Your credit is spent.' } });
+const NOTE_TOOL = { type: 'function', name: 'note', description: 'Saves a note.', inputSchema: { type: 'object' } };
 
 export default scenario(
   'generations',
-  'New chats get a new executor when the catalog changes, and only then.',
+  'A changed catalog starts an executor, for new chats and for idle ones that ask for a new alias.',
   (test) => {
     test(
       'a changed catalog starts a generation for new chats, and the old one retires once it holds none',
@@ -22,17 +33,183 @@ export default scenario(
         expect(await empty.turn({ model: 'gw/gamma' })).toReachUpstream({ model: 'gamma-1' });
         await old.resume();
         expect(await old.turn()).toReachUpstream({ model: 'beta-1' });
-        await expect(old.play('desktop/pick-model', { model: 'gw/gamma', effort: 'low' })).rejects.toThrow(
-          /Fork the chat/,
-        );
         expect(executorsOf(app)).toHaveLength(2);
 
-        await old.play('desktop/unsubscribe');
+        await pickModel(old, 'gw/gamma', 'low');
         await app.stage.watch.poll(() => !executorsOf(app).includes(first as number), 'the old generation to retire');
-        await old.resume();
-        expect(await old.turn({ model: 'gw/gamma' })).toReachUpstream({ model: 'gamma-1' });
+        expect(await old.turn()).toReachUpstream({ model: 'gamma-1', effort: 'low' });
+        expect(await turnsOf(old)).toHaveLength(3);
+        expectNothingOdd(old);
       },
     );
+
+    test(
+      'a chat whose quota is spent goes on with an alias that is added, and keeps all it had',
+      addsAnAlias,
+      async (app) => {
+        const script = fileURLToPath(new URL('support/port-server.js', import.meta.url));
+        const server = { command: process.execPath, args: [script, app.home.path('port'), '1200'], required: true };
+        const bystander = await app.startChat({ model: 'gw/beta' });
+        const chat = await app.startChat(
+          { model: 'gw/alpha', sandbox: 'danger-full-access', tools: [NOTE_TOOL] },
+          { developerInstructions: 'Be brief.', config: { 'mcp_servers.port': server } },
+        );
+        const readOnly = { sandboxPolicy: { type: 'readOnly' }, approvalPolicy: 'never' };
+        await chat.turn({ text: 'Remember plums.', effort: 'high', overrides: readOnly });
+        await chat.play('desktop/rename', { name: 'Plums' });
+        await chat.play('desktop/goal', { text: 'Make jam.' }, { status: 'paused' });
+        const side = await app.open(
+          'desktop/side-chat',
+          { chat },
+          { config: { 'mcp_servers.port': { ...server, enabled: false } } },
+        );
+        expect((await chat.turn({ replies: [SPENT] })).status).toBe('failed');
+        const running = await heldTurn(app, bystander);
+
+        // The old alias goes, as when it is renamed.
+        await offer(app, 'beta', 'gamma');
+        const heard = chat.seen('thread/settings/updated').length;
+        await pickModel(chat, 'gw/gamma', 'high');
+        expect(chat.seen('thread/settings/updated').slice(heard)).toMatchObject([{ threadSettings: readOnly }]);
+        app.answerAll('item/tool/call', () => ({
+          success: true,
+          contentItems: [{ type: 'inputText', text: 'Saved.' }],
+        }));
+        const turn = await chat.turn({ replies: [call('note', {}), call('mcp__port.ping'), say('Done.')] });
+        expect(turn).toReachUpstream({ model: 'gamma-1', effort: 'high' });
+        expect(JSON.stringify(turn.requests.at(-1)?.body)).toMatch(/Be brief[^]*Remember plums[^]*Saved[^]*Pong/);
+        expect(await chat.resume()).toMatchObject({ sandbox: { type: 'readOnly' }, approvalPolicy: 'never' });
+        expect(await app.send('thread/goal/get', { threadId: chat.id })).toMatchObject({
+          goal: { objective: 'Make jam.', status: 'paused' },
+        });
+        expect(chat.seen('turn/started')).toHaveLength(3);
+        expectNothingOdd(chat);
+        expect(await running.finish()).toReachUpstream({ model: 'beta-1' });
+        expect(await side.turn({ model: 'gw/beta' })).toReachUpstream({ model: 'beta-1' });
+
+        await app.restart();
+        const { data } = await app.play<ThreadListResponse>('desktop/sidebar');
+        expect(data.filter(({ id }) => id !== bystander.id)).toMatchObject([{ id: chat.id, name: 'Plums' }]);
+        expect((await chat.resume()).model).toBe('gw/gamma');
+        // The third is the note that a chat gets if its last turn had failed.
+        expect((await turnsOf(chat)).map(({ status }) => status)).toEqual([
+          'completed',
+          'failed',
+          'completed',
+          'completed',
+        ]);
+      },
+    );
+
+    test('a chat that is busy or unsaved stays and says why, and moves once it is idle', addsAnAlias, async (app) => {
+      await offer(app, 'alpha');
+      const chat = await app.startChat({ model: 'gw/alpha', sandbox: 'danger-full-access' });
+      const running = await heldTurn(app, chat);
+      await offer(app, 'alpha', 'gamma');
+      await expectRefusal(chat, 'A turn is running');
+      expect((await running.finish()).status).toBe('completed');
+
+      const side = await app.open('desktop/side-chat', { chat });
+      await side.turn();
+      await expectRefusal(side, 'It is not saved');
+      expect(await side.turn()).toReachUpstream({ model: 'alpha-1' });
+
+      const cmd = 'until [ -e go ]; do sleep 0.02; done';
+      const launch = call('exec_command', { cmd, login: false, yield_time_ms: 1 });
+      await chat.turn({ replies: [launch, say('Started.')] });
+      await expectRefusal(chat, 'A background command is running');
+      await app.home.write('work/go', '');
+      await chat.waitFor('item/completed', ({ item }) => item.type === 'commandExecution' && item.exitCode === 0);
+
+      const child = await spawnChild(app, chat, {});
+      await expectRefusal(chat, 'One of its sub-agents is working');
+      expect((await child.finish()).status).toBe('completed');
+      await expectRefusal(child.chat, 'It is a sub-agent');
+
+      const step = hold(say('Never sent.'));
+      app.upstream.expect(step);
+      await chat.play('desktop/goal');
+      await app.upstream.reached(step);
+      await expectRefusal(chat, 'Its goal is active');
+      await chat.play('desktop/clear-goal');
+      const input = [{ type: 'text', text: 'Later.', text_elements: [] }];
+      const { turn } = chat.seen('turn/started').at(-1) ?? {};
+      const queued = await app.send<{ queuedSubmission: { id: string } }>('thread/queue/add', {
+        threadId: chat.id,
+        input,
+        clientUserMessageId: 'later',
+      });
+      await chat.play('desktop/interrupt', { turn: turn?.id });
+      await chat.turnEnd(turn?.id);
+      await expectRefusal(chat, 'It has queued messages');
+      await app.send('thread/queue/delete', { threadId: chat.id, queuedSubmissionId: queued.queuedSubmission.id });
+
+      expect(await chat.turn({ model: 'gw/gamma' })).toReachUpstream({ model: 'gamma-1' });
+      expectNothingOdd(chat);
+      // Its sub-agent is free to follow it.
+      await child.chat.play('desktop/resume-sub-agent');
+      expect(await child.chat.turn({ model: 'gw/gamma' })).toReachUpstream({ model: 'gamma-1' });
+    });
+
+    test("a v2 sub-agent's report that its parent has not read yet moves with the parent", addsAnAlias, async (app) => {
+      await offer(app, 'v2');
+      const chat = await app.startChat({ model: 'gw/v2' });
+      await (await spawnChild(app, chat, { task_name: 'kid', fork_turns: 'none' }, [say('Damson.')])).finish();
+      await offer(app, 'v2', 'gamma');
+      const turn = await chat.turn({ model: 'gw/gamma' });
+      expect(turn).toReachUpstream({ model: 'gamma-1' });
+      expect(JSON.stringify(turn.requests[0]?.body)).toContain('Damson.');
+    });
+
+    test(
+      'a chat that another client has open stays, and then moves with the permissions that it was left with',
+      { ...addsAnAlias, executors: 'shared', lockstepOnly: true },
+      async (app) => {
+        const chat = await app.startChat({ model: 'gw/alpha', sandbox: 'danger-full-access' });
+        await chat.turn();
+        const other = app.another();
+        await other.start();
+        await offer(app, 'alpha', 'gamma');
+        await expect(other.play('desktop/pick-model', { chat, model: 'gw/gamma' })).rejects.toThrow('has not opened');
+        const there = await other.open('desktop/resume-null-model', { chat });
+        await expectRefusal(chat, 'Another client has the chat open');
+        expect(await chat.turn()).toReachUpstream({ model: 'alpha-1' });
+        const narrowed = await there.turn({ overrides: { sandboxPolicy: { type: 'readOnly' } } });
+        expect(narrowed).toReachUpstream({ model: 'alpha-1' });
+        await chat.turnEnd(narrowed.id);
+        expectNothingOdd(there);
+
+        await there.play('desktop/unsubscribe');
+        expect(await chat.turn({ model: 'gw/gamma' })).toReachUpstream({ model: 'gamma-1' });
+        expect((await chat.resume()).sandbox.type).toBe('readOnly');
+        await other.disconnect();
+      },
+    );
+
+    test('a chat that the new executor cannot open is put back, or else closed whole', addsAnAlias, async (app) => {
+      // While the file exists, this server starts only under the engine whose process id it holds.
+      const only = app.home.path('only');
+      const { command, args } = greeter('Hello') as { command: string; args: string[] };
+      const gate = '[ ! -e "$0" ] || [ "$(cat "$0")" = "$PPID" ] && exec "$@"';
+      const server = { command: '/bin/sh', args: ['-c', gate, only, command, ...args], required: true };
+      const chat = await app.startChat({ model: 'gw/alpha' }, { config: { 'mcp_servers.greeter': server } });
+      await chat.turn({ effort: 'high', overrides: { sandboxPolicy: { type: 'readOnly' } } });
+      await offer(app, 'alpha', 'gamma');
+
+      await writeFile(only, String(executorsOf(app)[0]));
+      await expectRefusal(chat, 'That failed.*greeter');
+      expect(await chat.turn()).toReachUpstream({ model: 'alpha-1', effort: 'high' });
+      expect((await chat.resume()).sandbox.type).toBe('readOnly');
+      expectNothingOdd(chat);
+
+      await writeFile(only, 'none');
+      await expectRefusal(chat, 'That failed.*greeter');
+      await chat.waitFor('thread/closed');
+      await rm(only);
+      await chat.resume();
+      expect(await chat.turn({ model: 'gw/gamma' })).toReachUpstream({ model: 'gamma-1' });
+      expect(await turnsOf(chat)).toHaveLength(3);
+    });
 
     test(
       "a month-old catalog is removed, unless an executor runs on it, even another adapter's",
@@ -77,3 +254,26 @@ export default scenario(
     );
   },
 );
+
+/** Rewrites the config with these aliases. */
+function offer(app: App, ...names: string[]): Promise<unknown> {
+  const entry = (name: string): ReturnType<typeof model> =>
+    model(`${name}-1`, { multiAgentVersion: name === 'v2' ? 'v2' : 'v1' });
+  const models = names.map((name) => [`gw/${name}`, entry(name)] as const);
+  const provider: ProviderConfig = { id: 'mock', type: 'responses', models: Object.fromEntries(models) };
+  return app.stage.configure({ providers: [provider] });
+}
+
+async function expectRefusal(chat: Chat, reason: string): Promise<void> {
+  await expect(chat.play('desktop/pick-model', { model: 'gw/gamma' })).rejects.toThrow(new RegExp(reason, 's'));
+}
+
+function expectNothingOdd(chat: Chat): void {
+  const unloaded = chat.seen('thread/status/changed').filter(({ status }) => status.type === 'notLoaded');
+  expect([...unloaded, ...chat.seen('thread/closed'), ...chat.seen('thread/archived')]).toEqual([]);
+}
+
+/** Oldest first. */
+async function turnsOf(chat: Chat): Promise<ThreadTurnsListResponse['data']> {
+  return (await chat.play<ThreadTurnsListResponse>('desktop/history')).data.reverse();
+}

@@ -22,9 +22,9 @@ export interface Chat {
   /** The turn that is running. */
   turnId?: string | undefined;
   endedTurnId?: string | undefined;
-  /** Set while a chat that changes sides is given its name and settings, which are no news to the client. */
+  /** Set while a chat that changes engines is given its name and settings, which are no news to the client. */
   isRestoring?: boolean;
-  /** Set from its reopening after a crash until its next turn. */
+  /** Set from its reopening on another executor until its next turn. */
   isReattached?: boolean;
   /** Its settings since it changed sides, until the client has been told them. */
   unannounced?: ThreadSettings | undefined;
@@ -43,7 +43,7 @@ export interface Chat {
 /** Which engine holds which chat. A chat that is not here is loaded nowhere, as far as this session has heard. */
 export class Chats {
   readonly #chats = new BoundedMap<string, Chat>(MAX_CHATS);
-  /** The former selves of chats that changed sides. Their engines keep them loaded for a while. */
+  /** The former selves of chats that changed engines, which may stay loaded for a while. */
   readonly hidden = new BoundedMap<string, Engine>(MAX_CHATS);
   readonly #onUnloaded = new BoundedMap<string, () => void>(MAX_CHATS);
 

@@ -2,17 +2,18 @@ import type { Engine } from '../engines/engine.js';
 import { Executor } from '../executors/executor.js';
 import { isAlias, mayMeanAlias, refuseMistypedAlias, sideOfModel } from '../host/side-of-model.js';
 import type { ClientRequest } from '../protocol/client-request.js';
-import { refusal } from '../protocol/rpc-error.js';
 import type { Session } from '../routing/session.js';
 import type { Chat } from './chats.js';
 import { moveChat } from './move-chat.js';
 import { reattachChat } from './reattach-chat.js';
+import { renewChat } from './renew-chat.js';
 import { gatewayThread, refuseMissingChat } from './saved-chat.js';
 import { sideChangeRefusal } from './side-change.js';
 
 /**
  * The engine for a request about a chat, and about the model that it names, if any. On the way a lost chat is attached
- * again and an empty one changes sides, and the request is pointed at it. A model that the chat cannot have is refused.
+ * again, an empty one changes sides, an idle one follows a new alias to its executor, and the request is pointed at it.
+ * A model that the chat cannot have is refused.
  */
 export async function claimChat(
   request: ClientRequest<unknown>,
@@ -60,11 +61,7 @@ async function fitToModel(chat: Chat, model: string, session: Session): Promise<
   if (await isEmpty(chat)) {
     return moveChat(chat, model, side === 'native' ? session.native : await session.executors.current(), session);
   }
-  if (engine instanceof Executor && side === 'gateway') {
-    if (!engine.isOpen) return chat;
-    const advice = 'Fork the chat onto it, or restart the app.';
-    throw refusal('modelUnavailable', `${model} was added to the config after this chat was opened. ${advice}`);
-  }
+  if (engine instanceof Executor && side === 'gateway') return engine.isOpen ? renewChat(chat, model, session) : chat;
   // A sub-agent may have been given a native model, which the gateway serves.
   if (side === 'native' && (await gatewayThread(chat.id, session))?.model === model) return chat;
   throw sideChangeRefusal(model, side);

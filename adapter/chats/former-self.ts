@@ -46,7 +46,7 @@ export async function vacate(chat: Chat, session: Session): Promise<FormerSelf> 
   return { isDeleted: true, vacated };
 }
 
-const grace = (): Promise<void> => delay(SERVER_GRACE_MS, undefined, { ref: false });
+export const grace = (): Promise<void> => delay(SERVER_GRACE_MS, undefined, { ref: false });
 
 /** A section lists even a chat with no history, which would show twice. */
 export function leaveSection({ id: threadId, engine, empty }: Chat): void {

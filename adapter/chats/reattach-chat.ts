@@ -1,4 +1,5 @@
-import type { ThreadResumeParams } from '#protocol/v2';
+import type { ThreadResumeParams, ThreadStartResponse } from '#protocol/v2';
+import type { Engine } from '../engines/engine.js';
 import type { Session } from '../routing/session.js';
 import type { Chat } from './chats.js';
 import { pauseGoal } from './environments.js';
@@ -15,10 +16,23 @@ export async function reattachChat(chat: Chat, session: Session): Promise<Chat> 
   // An engine saves nothing of an empty chat.
   if (chat.empty && chat.model) return moveChat(chat, chat.model, executor, session);
 
+  const reopened = await reopenChat(chat, executor, session);
+  session.host.log('chat_reattached', { threadId: session.ids.clientId(chat.id) });
+  return reopened;
+}
+
+/** Resumes a chat that is loaded nowhere, and gives it its settings back. `onResumed` runs between the two. */
+export async function reopenChat(
+  chat: Chat,
+  executor: Engine,
+  session: Session,
+  onResumed?: (resumed: ThreadStartResponse) => void,
+): Promise<Chat> {
   const lost = chat.engine;
   try {
     await pauseGoal(chat, executor);
-    await executor.call('thread/resume', resumeParams(chat));
+    const resumed = await executor.call<ThreadStartResponse>('thread/resume', resumeParams(chat));
+    onResumed?.(resumed);
     const update = restoringUpdate(chat);
     if (update) await executor.call('thread/settings/update', update);
   } catch (error) {
@@ -27,7 +41,6 @@ export async function reattachChat(chat: Chat, session: Session): Promise<Chat> 
     throw error;
   }
   chat.isReattached = true;
-  session.host.log('chat_reattached', { threadId: session.ids.clientId(chat.id) });
   return holdChat(chat.id, executor, session);
 }
 
