@@ -5,6 +5,7 @@ import {
   type Chat,
   expect,
   type ProviderConfig,
+  type RunningTurn,
   scenario,
   type Turn,
 } from '../harness/index.js';
@@ -14,6 +15,7 @@ import {
   PATCHED,
   PREAMBLE,
   qwenModelFor,
+  SMALL_WINDOW,
   strayModelFor,
   SUMMARY,
   type Task,
@@ -21,7 +23,7 @@ import {
   THOUGHT,
   WINDOW,
 } from './support/local/script.js';
-import { type HeldLoad, type LocalServer, MODEL_NAME, startLlamaCpp, startOllama } from './support/local/servers.js';
+import { type LocalServer, MODEL_NAME, startLlamaCpp, startOllama } from './support/local/servers.js';
 
 const ALIAS = 'local/model';
 const PROJECT_RULE = 'Always sign your work as Zebedee.';
@@ -31,7 +33,7 @@ const V1_TYPES = ['chat-completions', 'responses', 'anthropic'] as const;
 const WHOLE_CHAT = 'a chat waits for the load, reasons, runs, patches, overflows and compacts';
 
 /** Below /v1 a request cannot ask for a window, so the model has to bring its own. */
-const OWN_WINDOW = `PARAMETER num_ctx ${WINDOW}`;
+const ownWindow = (tokens: number): string => `PARAMETER num_ctx ${tokens}`;
 
 const needs = (name: ServerName): CaseOptions => ({
   adapterOnly: `It runs on real ${name}, which is set up by \`gateway init\`.`,
@@ -42,20 +44,22 @@ const needs = (name: ServerName): CaseOptions => ({
   autoStart: false,
 });
 
+/** Leaves out the tools for sub-agents and goals, so that a chat has room in the small window. */
+const FEWER_TOOLS: CaseOptions = { codexConfig: { features: { multi_agent: false, goals: false } } };
+
 export default scenario('local-servers', 'Codex works on real llama.cpp and Ollama, on each of their APIs.', (test) => {
   for (const type of V1_TYPES) {
-    test(`llama.cpp, ${type}: ${WHOLE_CHAT}`, needs('llama.cpp'), async (app) => {
-      const server = await startLlamaCpp(app, modelFor(app));
+    const [length, task, tools] =
+      type === 'chat-completions' ? [WINDOW, TASKS.flood] : [SMALL_WINDOW, TASKS.spill, FEWER_TOOLS];
+    test(`llama.cpp, ${type}: ${WHOLE_CHAT}`, { ...needs('llama.cpp'), ...tools }, async (app) => {
+      const server = await startLlamaCpp(app, modelFor(app, { length }));
       const chat = await setUp(app, server, '--type', type);
-      await waitOutLoad(chat, await server.holdLoad(), async (turn) => {
-        const { params } = await chat.waitFor('error', ({ turnId }) => turnId === turn);
-        expect(params.willRetry).toBe(true);
-        expect(JSON.stringify(params.error)).toContain('Loading model');
-      });
+      await waitOutLlamaCpp(chat, server);
       await work(app, chat, server);
-      await overflow(chat, server, TASKS.flood);
-      expect(await server.log()).toContain(`exceeds the available context size (${WINDOW} tokens)`);
+      await overflow(chat, server, task);
+      expect(await server.log()).toContain(`exceeds the available context size (${length} tokens)`);
       await compact(chat, server);
+      if (length === SMALL_WINDOW) await neverFits(chat, length, /\(\d+ tokens\) exceeds the available context size/);
     });
   }
 
@@ -78,23 +82,24 @@ export default scenario('local-servers', 'Codex works on real llama.cpp and Olla
     const chat = await setUp(app, server, 'ollama');
     const model = { contextWindow: WINDOW, reasoningEfforts: ['none', 'medium'], inputModalities: ['text'] };
     expect(await addedProvider(app)).toMatchObject({ type: 'ollama', models: { [ALIAS]: model } });
-    const load = await server.holdLoad();
-    await waitOutLoad(chat, load, load.opened);
+    await waitOutOllama(chat, server);
     await work(app, chat, server);
+    expect(await server.log()).not.toContain('| 400 |');
     await overflow(chat, server, TASKS.flood);
+    expect(await server.log()).toContain('| 400 |');
     await compact(chat, server);
-    expect(await server.log()).toMatch(/\| 400 \|.*"\/api\/chat"/);
+    await neverFits(chat, WINDOW, /the input length exceeds the context length/);
     expect(await server.log()).not.toContain('truncating input');
   });
 
   for (const type of V1_TYPES) {
-    test(`Ollama, ${type}: ${WHOLE_CHAT}`, needs('ollama'), async (app) => {
-      const server = await startOllama(app, modelFor(app), [OWN_WINDOW]);
+    test(`Ollama, ${type}: ${WHOLE_CHAT}`, { ...needs('ollama'), ...FEWER_TOOLS }, async (app) => {
+      const server = await startOllama(app, modelFor(app), [ownWindow(SMALL_WINDOW)]);
       const chat = await setUp(app, server, '--type', type);
-      const load = await server.holdLoad();
-      await waitOutLoad(chat, load, load.opened);
+      await waitOutOllama(chat, server);
       await work(app, chat, server);
       await overflow(chat, server, TASKS.spill);
+      expect(await server.log()).toContain('truncating input prompt');
       await compact(chat, server);
     });
   }
@@ -113,7 +118,7 @@ export default scenario('local-servers', 'Codex works on real llama.cpp and Olla
   });
 
   test('Ollama swallows a call of an unknown tool, and the turn fails', needs('ollama'), async (app) => {
-    const server = await startOllama(app, strayModelFor(app), [OWN_WINDOW]);
+    const server = await startOllama(app, strayModelFor(app), [ownWindow(WINDOW)]);
     const types = ['ollama', ...V1_TYPES] as const;
     await configure(app, server, types);
     await app.start();
@@ -129,7 +134,7 @@ export default scenario('local-servers', 'Codex works on real llama.cpp and Olla
   });
 
   test("Ollama's Qwen3.5 renderer loses no instructions, and no text before a call", needs('ollama'), async (app) => {
-    const server = await startOllama(app, qwenModelFor(app), [OWN_WINDOW, 'RENDERER qwen3.5', 'PARSER qwen3.5']);
+    const server = await startOllama(app, qwenModelFor(app), [ownWindow(WINDOW), 'RENDERER qwen3.5', 'PARSER qwen3.5']);
     const chat = await setUp(app, server, '--type', 'responses');
     expect(said(await complete(chat, TASKS.run))).toEqual([PREAMBLE, TASKS.run.answer]);
     await expectInPrompt(server, ...INSTRUCTIONS, PREAMBLE);
@@ -147,17 +152,31 @@ async function setUp(app: App, { origin }: LocalServer, ...words: string[]): Pro
   return app.startChat({ model: ALIAS, sandbox: 'danger-full-access' });
 }
 
-/** The user can interrupt a turn that waits for the model, and the next one waits until the model is there. */
-async function waitOutLoad(chat: Chat, load: HeldLoad, isWaiting: (turn: string) => Promise<void>): Promise<void> {
-  const first = await chat.begin({ text: 'Are you there?', replies: [] });
-  await isWaiting(first.id);
+/** llama.cpp refuses while it loads. The user sees why a turn waits and can interrupt it, or let it wait. */
+async function waitOutLlamaCpp(chat: Chat, server: LocalServer): Promise<void> {
+  const load = await server.holdLoad();
+  const beginWaiting = async (): Promise<RunningTurn> => {
+    const turn = await chat.begin({ text: TASKS.greet.text, replies: [] });
+    const { params } = await chat.waitFor('error', ({ turnId }) => turnId === turn.id);
+    expect([params.willRetry, JSON.stringify(params.error)]).toEqual([true, expect.stringContaining('Loading model')]);
+    return turn;
+  };
+  const first = await beginWaiting();
   await chat.play('desktop/interrupt', { turn: first.id });
   expect(await first.finished()).toMatchObject({ status: 'interrupted' });
 
-  const second = await chat.begin({ text: TASKS.greet.text, replies: [] });
-  await isWaiting(second.id);
+  const second = await beginWaiting();
   await load.release();
   expect(said(await second.finished())).toEqual([TASKS.greet.answer]);
+}
+
+/** Ollama says nothing until it has loaded the model. */
+async function waitOutOllama(chat: Chat, server: LocalServer): Promise<void> {
+  const load = await server.holdLoad();
+  const turn = await chat.begin({ text: TASKS.greet.text, replies: [] });
+  await load.opened();
+  await load.release();
+  expect(said(await turn.finished())).toEqual([TASKS.greet.answer]);
 }
 
 async function work(app: App, chat: Chat, server: LocalServer): Promise<void> {
@@ -199,6 +218,13 @@ function configure(app: App, { origin }: LocalServer, types: readonly ProviderCo
     models: { [`${type}/model`]: { upstream: MODEL_NAME, contextWindow: WINDOW } },
   }));
   return app.stage.configure({ providers });
+}
+
+/** A message that is longer than the window fails in the server's words, and the chat goes on. */
+async function neverFits(chat: Chat, window: number, words: RegExp): Promise<void> {
+  const { error } = await chat.turn({ text: '1234567 '.repeat(window / 8), replies: [] });
+  expect(error?.message).toMatch(words);
+  await complete(chat, TASKS.greet);
 }
 
 /** Runs a task. The model gives its answer only if the last result has reached it. */

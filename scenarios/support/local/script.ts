@@ -5,6 +5,9 @@ import { type ModelScript, scriptedModel } from './scripted-model.js';
 /** The model's length, which llama.cpp takes as its window. */
 export const WINDOW = 16_384;
 
+/** A server's time grows with the square of the prompt, so this one is four times as quick to fill. */
+export const SMALL_WINDOW = 8192;
+
 export const PATCHED = 'say "héllo" \\o/';
 export const THOUGHT = 'Two commands will settle this.';
 export const PREAMBLE = 'I will run both at once.';
@@ -41,8 +44,8 @@ const REPLIES = {
   }),
   [afterResult('A hello.txt\n')]: TASKS.patch.answer,
   // Codex expects a token for every four bytes, and a digit costs one. So only the server can tell that these overflow
-  // the window. The second is also too long to be summarised in one request.
-  [TASKS.spill.text]: command('seq 200000 201400'),
+  // the small window and the large one. The second is also too long to be summarised in one request.
+  [TASKS.spill.text]: command('seq 200000 200700'),
   [TASKS.flood.text]: command('seq 100000 102300'),
 };
 
