@@ -1,6 +1,8 @@
+import { defaultWindow } from '../../catalog/rows/plain-row.js';
 import { userText } from '../history/clean-history.js';
 import { itemText } from '../history/prompt-text.js';
 import { estimatedTokens } from '../providers/answer.js';
+import { knowsCodex } from '../providers/responses/knows-codex.js';
 import type { EventSink } from '../responses/event-stream.js';
 import { Failure } from '../responses/failure.js';
 import type { Item } from '../responses/request.js';
@@ -41,9 +43,12 @@ export function handOver({ original, writer }: Pick<Served, 'original' | 'writer
 }
 
 async function summarise(context: GatewayContext, served: Served): Promise<void> {
-  let window = served.model.contextWindow ?? 128_000;
+  const { model, provider } = served;
+  let window = model.contextWindow ?? defaultWindow(provider);
+  // OpenAI's encrypted reasoning is most of a history's bytes, and says little of its tokens.
+  const mayFit = knowsCodex(provider) || estimatedTokens(served) < 1.5 * (model.contextWindow ?? Infinity);
   const uncut = messageToKeep(served);
-  if (!served.lacksImages && !uncut && estimatedTokens(served) < 1.5 * window) {
+  if (!served.lacksImages && !uncut && mayFit) {
     const failure = await askProvider(context, served).then(() => undefined, lackOfRoom);
     if (!failure) return;
     window = failure.window ?? window;

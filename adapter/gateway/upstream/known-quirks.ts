@@ -1,3 +1,4 @@
+import { defaultWindow } from '../../catalog/rows/plain-row.js';
 import type { Model, Provider } from '../../config/provider-schema.js';
 import { BoundedMap } from '../../state/bounded-map.js';
 import { estimatedTokens } from '../providers/answer.js';
@@ -42,7 +43,7 @@ export function quirkFor(exchange: Exchange, failure: Failure): [Quirk, number] 
   const tokens = estimatedTokens(exchange);
   const [largest = 0, next = 0] = numbersIn(failure.complaint).sort((a, b) => b - a);
   const quotesSizes = next >= 2000 && largest > tokens / 2 && largest < tokens * 5;
-  const isNearlyFull = tokens > 0.75 * (exchange.model.contextWindow ?? 128_000);
+  const isNearlyFull = tokens > 0.75 * (exchange.model.contextWindow ?? defaultWindow(exchange.provider));
   const suspected = quotesSizes ? undefined : suspectedQuirk(exchange);
   if (quotesSizes || (isNearlyFull && !suspected)) failure.kind = 'overflow';
   return suspected;
