@@ -30,7 +30,7 @@ t.test('three merged shards of a gate equal one gate', async (t) => {
 
   t.match(await run(['merge', 's3', 's1', 's2', '--out', 'merged']), {
     exitCode: 1,
-    stdout: 'Gate failed: 7 passed, 2 failed, 1 not',
+    stdout: 'Gate failed: 7 passed, 2 failed, 1 skipped',
   });
   t.strictSame(await contents(at('merged')), await contents(at('whole')));
 
