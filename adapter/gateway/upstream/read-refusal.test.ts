@@ -50,6 +50,13 @@ t.test('the status and the code decide, and the words only where those leave it 
   }
 });
 
+t.test('a refusal of the request is tried again only where Codex alone would try again', async (t) => {
+  t.equal(read(400, 'No.').otherwise, undefined);
+  t.equal(read(undefined, { code: 'invalid_prompt', message: 'No.' }).otherwise, undefined);
+  t.equal(read(undefined, { code: 'invalid_request_error', message: 'No.' }).otherwise, 'broken');
+  t.equal(read(422, 'No.').otherwise, 'denied');
+});
+
 t.test('an echo of the request is no part of the complaint', async (t) => {
   const request = { model: 'm', stream_options: {}, messages: [{ role: 'user', content: 'The prompt is too long.' }] };
   for (const error of [

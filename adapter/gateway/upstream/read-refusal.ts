@@ -51,9 +51,10 @@ const LIKELY_OVERFLOW = [
 export function readRefusal({ status, headers, body }: Refusal): Reading {
   const complaint = complaintIn(tryParse(body) ?? body, 0).join(' ');
   const kind = kindOf(status, complaint);
-  // Codex alone tries again after any refusal but a 400.
+  // Codex alone tries again after any refusal but a 400, or `invalid_prompt` in a stream.
+  const isFinal = status === undefined ? /\binvalid_prompt\b/.test(complaint) : status === 400;
   const fault = status === undefined ? 'broken' : status === 500 ? 'busy' : 'denied';
-  const otherwise = kind === 'request' && status !== 400 ? fault : undefined;
+  const otherwise = kind === 'request' && !isFinal ? fault : undefined;
   return { kind, otherwise, complaint, waitMs: statedWaitMs(headers, kind === 'limit' ? body : '') };
 }
 
