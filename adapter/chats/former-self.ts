@@ -2,6 +2,7 @@
 
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Thread } from '#protocol/v2';
+import { errorMessage } from '../errors/error-message.js';
 import type { Host } from '../host/host.js';
 import type { Observer } from '../routing/observers.js';
 import type { Session } from '../routing/session.js';
@@ -47,6 +48,14 @@ export async function vacate(chat: Chat, session: Session): Promise<FormerSelf> 
 }
 
 export const grace = (): Promise<void> => delay(SERVER_GRACE_MS, undefined, { ref: false });
+
+/** A server that is `required` fails a whole start or resume, and its former copy may have been slow to end. */
+export function despiteFormerServers<Opened>(former: FormerSelf, open: () => Promise<Opened>): Promise<Opened> {
+  return open().catch((error: unknown) => {
+    if (former.isDeleted && errorMessage(error).includes('MCP')) return former.vacated.then(open);
+    throw error;
+  });
+}
 
 /** A section lists even a chat with no history, which would show twice. */
 export function leaveSection({ id: threadId, engine, empty }: Chat): void {

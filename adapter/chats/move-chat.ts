@@ -1,7 +1,6 @@
 import type { ThreadStartParams, ThreadStartResponse } from '#protocol/v2';
 import { configuredEffort, startingEffort } from '../defaults/starting-effort.js';
 import type { Engine } from '../engines/engine.js';
-import { errorMessage } from '../errors/error-message.js';
 import { Executor } from '../executors/executor.js';
 import { PROVIDER_ID } from '../executors/provider-id.js';
 import type { Session } from '../routing/session.js';
@@ -9,7 +8,7 @@ import { settingsAtStart } from './announce-settings.js';
 import { awaitSettings } from './await-settings.js';
 import type { Chat } from './chats.js';
 import { forgetChat } from './follow-chats.js';
-import { type FormerSelf, leaveSection, noteFormerSelf, vacate } from './former-self.js';
+import { despiteFormerServers, type FormerSelf, leaveSection, noteFormerSelf, vacate } from './former-self.js';
 import { onGateway, withoutModel } from './model-choice.js';
 import { noteOpened } from './note-opened.js';
 import { schedulerRoots } from './scheduler-roots.js';
@@ -64,11 +63,7 @@ async function replace(old: Chat, { former, model, target }: Move, session: Sess
         show(chat, { as: clientId, inPlaceOf: old }, session);
       })
       .then((reply) => reply.result());
-  await start().catch((error: unknown) => {
-    // A server that is `required` fails the whole start, and its former copy may have been slow to end.
-    if (former.isDeleted && errorMessage(error).includes('MCP')) return former.vacated.then(start);
-    throw error;
-  });
+  await despiteFormerServers(former, start);
   if (!chat) throw new Error('The engine answered thread/start with no chat. Check its version with `gateway doctor`.');
   try {
     await restore(chat);

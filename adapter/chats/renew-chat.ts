@@ -11,7 +11,7 @@ import { settingsAtStart } from './announce-settings.js';
 import { awaitSettings } from './await-settings.js';
 import type { Chat } from './chats.js';
 import { forgetChat } from './follow-chats.js';
-import { grace, noteFormerSelf } from './former-self.js';
+import { despiteFormerServers, grace, noteFormerSelf } from './former-self.js';
 import { noteOpened } from './note-opened.js';
 import { reopenChat } from './reattach-chat.js';
 import { followRunningTurn } from './rejoin-chats.js';
@@ -146,15 +146,12 @@ async function reopen(chat: Chat, { from, to, vacated }: Move, session: Session)
   const { model } = chat;
   session.chats.hidden.set(chat.id, from);
   chat.isRestoring = true;
-  noteFormerSelf(chat, { isDeleted: true, vacated });
+  const former = { isDeleted: true, vacated };
+  noteFormerSelf(chat, former);
   const resume = (): Promise<Chat> =>
     reopenChat(chat, to, session, (resumed) => (chat.unannounced = settingsAtStart(resumed)));
   try {
-    await resume().catch((error: unknown) => {
-      // A `required` server fails the whole resume while its former copy holds a port.
-      if (errorMessage(error).includes('MCP')) return vacated.then(resume);
-      throw error;
-    });
+    await despiteFormerServers(former, resume);
     await awaitSettings(chat, restoringUpdate(chat));
     chat.status = { type: 'idle' };
   } finally {
