@@ -41,7 +41,7 @@ function clean(item: Item, reader: Reader, calls: Set<string>, isLast: boolean):
     case 'compaction':
     case 'context_compaction':
       // Only OpenAI can read its own summaries. The model should know that something is missing.
-      return atOpenAi ? item : userText('[Earlier messages were compacted and cannot be shown.]');
+      return atOpenAi ? item : textMessage('user', '[Earlier messages were compacted and cannot be shown.]');
     case 'compaction_trigger':
       if (atOpenAi) return item;
       throw new Failure(
@@ -99,8 +99,12 @@ function userMessage(content: Content, id?: string): Item {
   return { type: 'message', ...(id && { id: id.replace(/^[a-z]+_/, 'msg_') }), role: 'user', content };
 }
 
-export function userText(value: string): Item {
-  return userMessage([text(value)]);
+export function textMessage(role: 'system' | 'user' | 'assistant', value: string): Item {
+  return {
+    type: 'message',
+    role,
+    content: [role === 'assistant' ? { type: 'output_text', text: value } : text(value)],
+  };
 }
 
 function text(value: string): Content[number] {

@@ -29,6 +29,18 @@ export function toConversation({ instructions, input }: ResponsesRequest, tools:
   return { system: builder.system, turns: builder.finish() };
 }
 
+/** A call's result for an API whose tool message holds only text. The images are to follow in a user message. */
+export function splitResult({ name, result }: Call): { text: string; images: Part[] } {
+  const shown = result.filter(({ type }) => type === 'image');
+  const images = shown.length > 0 ? [textPart(`[Image from ${name}]`), ...shown] : [];
+  return { text: textOf(result) || (shown.length > 0 ? '[Image follows]' : '[No output]'), images };
+}
+
+/** Instructions in mid-chat, as the text of a user's message. */
+export function inRoleTags(role: string, text: string): string {
+  return `<${role}>\n${text}\n</${role}>`;
+}
+
 class ConversationBuilder {
   readonly system: string[] = [];
   readonly #turns: Turn[] = [];
@@ -75,7 +87,7 @@ class ConversationBuilder {
     if (text === '') return;
     if (role === 'assistant') this.#steps.push(textPart(text));
     else if (this.#turns.length + this.#steps.length === 0) this.system.push(text);
-    else this.#addUserParts([textPart(`<${role}>\n${text}\n</${role}>`)]);
+    else this.#addUserParts([textPart(inRoleTags(role, text))]);
   }
 
   #addReasoning({ summary, encrypted_content }: ItemOf<'reasoning'>): void {

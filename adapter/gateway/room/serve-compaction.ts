@@ -1,11 +1,11 @@
 import { defaultWindow } from '../../catalog/rows/plain-row.js';
-import { userText } from '../history/clean-history.js';
+import { textMessage } from '../history/clean-history.js';
 import { itemText } from '../history/prompt-text.js';
 import { estimatedTokens } from '../providers/answer.js';
 import { knowsCodex } from '../providers/responses/knows-codex.js';
 import type { EventSink } from '../responses/event-stream.js';
 import { Failure } from '../responses/failure.js';
-import type { Item } from '../responses/request.js';
+import type { Item, ResponsesRequest } from '../responses/request.js';
 import { NO_USAGE, ResponseWriter } from '../responses/response-writer.js';
 import type { GatewayContext } from '../server/handle-request.js';
 import { askProvider } from '../upstream/ask-provider.js';
@@ -54,9 +54,9 @@ async function summarise(context: GatewayContext, served: Served): Promise<void>
     window = failure.window ?? window;
   }
 
-  const { input } = served.original();
-  const history = transcriptOf(input.slice(0, uncut ? -2 : -1));
-  const summary = await inPieces(context, served, history, window * CHARACTERS_A_TOKEN);
+  const original = served.original();
+  const history = transcriptOf(original.input.slice(0, uncut ? -2 : -1));
+  const summary = await inPieces(context, served, original, history, window * CHARACTERS_A_TOKEN);
   if (summary !== undefined) answerWith(served.writer, uncut ? summary + IN_FULL + uncut : summary);
 }
 
@@ -72,10 +72,10 @@ function messageToKeep(served: Served): string | undefined {
 async function inPieces(
   context: GatewayContext,
   served: Served,
+  original: ResponsesRequest,
   history: string,
   size: number,
 ): Promise<string | undefined> {
-  const original = served.original();
   const task = original.input
     .slice(-1)
     .map((item) => itemText(item))
@@ -88,7 +88,8 @@ async function inPieces(
       summary &&
       `This is the summary of a conversation so far. Keep all of it that matters.\n<summary>\n${summary}\n</summary>\n\n`;
     const input = [
-      userText(
+      textMessage(
+        'user',
         `${before}This is ${summary ? 'the next' : 'the first'} part of the conversation.\n<conversation>\n${piece}\n</conversation>\n\n${task}`,
       ),
     ];
@@ -132,6 +133,6 @@ function transcriptOf(input: Item[]): string {
 
 /** Codex takes the last message for the summary, so a failed attempt's text before it does no harm. */
 function answerWith(writer: ResponseWriter, summary: string): void {
-  writer.item({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: summary }] });
+  writer.item(textMessage('assistant', summary));
   writer.complete(NO_USAGE);
 }

@@ -1,4 +1,4 @@
-import { userText } from '../history/clean-history.js';
+import { textMessage } from '../history/clean-history.js';
 import { itemText, leastTokensOf } from '../history/prompt-text.js';
 import { estimatedTokens } from '../providers/answer.js';
 import { Failure } from '../responses/failure.js';
@@ -83,7 +83,7 @@ function unseenImages(input: Item[], areLost: boolean): Item | undefined {
   const images =
     last?.type === 'message' && last.role === 'user' ? last.content.filter(({ type }) => type === 'input_image') : [];
   if (images.length === 0) return undefined;
-  if (areLost) return userText('[The images of my message were lost. Tell me so, and ask for them again.]');
+  if (areLost) return textMessage('user', '[The images of my message were lost. Tell me so, and ask for them again.]');
   return {
     type: 'message',
     role: 'user',
@@ -116,6 +116,6 @@ function withoutSummarised(input: Item[]): Item[] | undefined {
   if (room > -KEPT_CHARACTERS) return undefined;
 
   const [newest] = dropped;
-  const note = userText('[Earlier messages are left out here. The summary below covers them.]');
+  const note = textMessage('user', '[Earlier messages are left out here. The summary below covers them.]');
   return input.flatMap((item) => (item === newest ? note : dropped.has(item) ? [] : item));
 }

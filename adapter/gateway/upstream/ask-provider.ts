@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import type { Config } from '../../config/config-schema.js';
 import { observeUsage, type UsageObserver } from '../../usage/observe-usage.js';
-import { cleanHistory, userText } from '../history/clean-history.js';
+import { cleanHistory, textMessage } from '../history/clean-history.js';
 import { issuerOf } from '../history/seal.js';
 import { type Shown, startsOver } from '../providers/answer.js';
 import { earlierCut } from '../providers/cut-prompt.js';
@@ -10,7 +10,6 @@ import { protocols } from '../providers/protocols.js';
 import type { Quirk } from '../providers/quirk.js';
 import { knowsCodex } from '../providers/responses/knows-codex.js';
 import type { EventSink } from '../responses/event-stream.js';
-import type { Item } from '../responses/request.js';
 import { NO_USAGE } from '../responses/response-writer.js';
 import type { GatewayContext } from '../server/handle-request.js';
 import { prepareTools } from '../tools/prepare-tools.js';
@@ -125,9 +124,8 @@ function withFollowUp(exchange: Exchange, wasEmpty: boolean): Exchange {
   const { request, shown } = exchange;
   const goesOn = shown.text !== '' && !startsOver(exchange);
   if (!goesOn && !wasEmpty) return exchange;
-  const text = goesOn ? shown.text : '';
-  const said: Item[] = text ? [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] }] : [];
-  const input = [...request.input, ...said, userText(wasEmpty ? ANSWER_AGAIN : GO_ON)];
+  const said = goesOn ? [textMessage('assistant', shown.text)] : [];
+  const input = [...request.input, ...said, textMessage('user', wasEmpty ? ANSWER_AGAIN : GO_ON)];
   // Its count of tokens says nothing of the chat's next request.
   return { ...exchange, request: { ...request, input }, memory: {} };
 }

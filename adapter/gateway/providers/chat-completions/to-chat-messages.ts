@@ -3,7 +3,7 @@ import type {
   ChatCompletionContentPart,
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
-import type { Conversation, Step } from '../../history/conversation.js';
+import { type Conversation, splitResult, type Step } from '../../history/conversation.js';
 import { type Part, textOf, textPart } from '../../history/parts.js';
 import type { Quirks } from '../quirk.js';
 import { CallIds } from '../call-ids.js';
@@ -50,15 +50,10 @@ export function toChatMessages({ system, turns }: Conversation, quirks: Quirks):
     }
     messages.push(message);
 
-    // A tool message holds only text, so its images follow in a user message.
     for (const { id, call } of calls) {
-      const shown = call.result.filter(({ type }) => type === 'image');
-      if (shown.length > 0) images.push(textPart(`[Image from ${call.name}]`), ...shown);
-      messages.push({
-        role: 'tool',
-        tool_call_id: id,
-        content: textOf(call.result) || (shown.length > 0 ? '[Image follows]' : '[No output]'),
-      });
+      const result = splitResult(call);
+      images.push(...result.images);
+      messages.push({ role: 'tool', tool_call_id: id, content: result.text });
     }
   }
   addUser([]);

@@ -1,4 +1,4 @@
-import type { Conversation, Step } from '../../history/conversation.js';
+import { type Conversation, splitResult, type Step } from '../../history/conversation.js';
 import { type Part, textOf, textPart } from '../../history/parts.js';
 import type { JsonObject } from '../../responses/request.js';
 
@@ -45,11 +45,10 @@ function fromModel(steps: Step[]): Message[] {
 
   // Not every model's template shows the images of a result, so they follow in a user message.
   const images: Part[] = [];
-  for (const { call_id, name, result } of calls) {
-    const shown = result.filter(({ type }) => type === 'image');
-    if (shown.length > 0) images.push(textPart(`[Image from ${name}]`), ...shown);
-    const content = textOf(result) || (shown.length > 0 ? '[Image follows]' : '[No output]');
-    messages.push({ role: 'tool', tool_name: name, tool_call_id: call_id, content });
+  for (const call of calls) {
+    const result = splitResult(call);
+    images.push(...result.images);
+    messages.push({ role: 'tool', tool_name: call.name, tool_call_id: call.call_id, content: result.text });
   }
   return images.length > 0 ? [...messages, fromUser(images)] : messages;
 }

@@ -1,3 +1,5 @@
+import { textMessage } from '../../history/clean-history.js';
+import { inRoleTags } from '../../history/conversation.js';
 import { partsOf, textOf } from '../../history/parts.js';
 import { leadingInstructions } from '../../history/prompt-text.js';
 import type { Item, ItemOf, ResponsesRequest } from '../../responses/request.js';
@@ -33,21 +35,16 @@ export function forwardedBody(exchange: Exchange): ResponsesRequest {
 
 /** Some templates refuse a `developer` message or a second `system` one, and some of Ollama's drop it without a word. */
 function withOneSystemMessage({ instructions, input }: ResponsesRequest): Partial<ResponsesRequest> {
-  const message = (role: string, text: string): Item => ({
-    type: 'message',
-    role,
-    content: [{ type: 'input_text', text }],
-  });
   const wordsOf = (item: Item): string => textOf(partsOf((item as ItemOf<'message'>).content));
   const leading = leadingInstructions(input);
   const rest = input.slice(leading.length).map((item) => {
     if (item.type !== 'message' || item.role === 'user' || item.role === 'assistant') return item;
-    return message('user', `<${item.role}>\n${wordsOf(item)}\n</${item.role}>`);
+    return textMessage('user', inRoleTags(item.role, wordsOf(item)));
   });
   const system = [instructions, ...leading.map(wordsOf)].filter(Boolean).join('\n\n');
   return instructions || !system
     ? { instructions: system || undefined, input: rest }
-    : { input: [message('system', system), ...rest] };
+    : { input: [textMessage('system', system), ...rest] };
 }
 
 function withoutNulls<Fields extends object>(fields: Fields): Fields {

@@ -70,8 +70,9 @@ export class ForwardingReader implements StreamReader {
       return writer.relay(type, data);
     }
     this.#isWriting = true;
-    shown.text += deltaOf(data);
-    writer.text(deltaOf(data));
+    const delta = deltaOf(data);
+    shown.text += delta;
+    writer.text(delta);
   }
 
   #startItem(type: string, event: ResponsesEvent, given: StreamedItem, data: string): void {
