@@ -3,9 +3,8 @@ import { errorCode } from '../errors/error-code.js';
 import { errorMessage } from '../errors/error-message.js';
 import { UserError } from '../errors/user-error.js';
 import type { Config } from './config-schema.js';
+import { MAX_CONFIG_BYTES } from './model-names.js';
 import { resolvePath } from './resolve-path.js';
-
-const MAX_BYTES = 4 * 2 ** 20;
 
 let last: { file: string; bytes: Buffer; config: Promise<Config> } | undefined;
 
@@ -29,7 +28,7 @@ export async function loadConfig(typedFile: string): Promise<Config> {
 function read(file: string): Buffer {
   try {
     const stats = statSync(file);
-    if (stats.isFile() && stats.size <= MAX_BYTES) return readFileSync(file);
+    if (stats.isFile() && stats.size <= MAX_CONFIG_BYTES) return readFileSync(file);
   } catch (cause) {
     throw new UserError(
       errorCode(cause) === 'ENOENT'

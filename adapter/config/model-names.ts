@@ -2,7 +2,7 @@
 
 import { readFileSync, statSync } from 'node:fs';
 
-const MAX_CONFIG_BYTES = 4 * 2 ** 20;
+export const MAX_CONFIG_BYTES = 4 * 2 ** 20;
 /** A key with a slash in it and an object for its value, or the first key under "models". */
 const ALIAS_KEY = /"([^"\s]+\/[^"\s]+)"\s*:?\s*\{|"models"\s*:\s*\{\s*"([^"\s]+)"/g;
 
