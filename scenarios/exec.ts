@@ -13,6 +13,7 @@ import {
   say,
   scenario,
 } from '../harness/index.js';
+import { PIXEL } from './support/pixel.js';
 
 const options: CaseOptions = {
   autoStart: false,
@@ -27,7 +28,6 @@ const BETA = { to: 'mock', model: 'beta-1' };
 const NATIVE = { to: 'native' };
 /** What the private home's config.toml turns off, for a run that ignores it. */
 const NO_CALLS_OUT = '--disable plugins --disable apps -c analytics.enabled=false';
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 
 export default scenario(
   'exec',

@@ -1,9 +1,9 @@
 import { type App, call, type Chat, expect, hold, say, scenario, think, together } from '../harness/index.js';
 import { everyProvider, NO_TWIN, PROVIDER_TYPES } from './support/every-provider.js';
 import { greeter } from './support/greeter.js';
+import { PIXEL } from './support/pixel.js';
 import { spawnChild } from './support/spawn-child.js';
 
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 const PATCH = '*** Begin Patch\n*** Add File: n.txt\n+q"é\\n\n*** End Patch';
 
 const deferredTool = {

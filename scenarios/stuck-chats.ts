@@ -3,6 +3,7 @@ import {
   type App,
   call,
   type CaseOptions,
+  type Chat,
   expect,
   type JsonObject,
   model,
@@ -16,8 +17,7 @@ import {
   together,
 } from '../harness/index.js';
 import { NO_TWIN } from './support/every-provider.js';
-
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+import { PIXEL } from './support/pixel.js';
 
 const provider = (id: string, type: ProviderConfig['type'], models: Record<string, number>): ProviderConfig => ({
   id,
@@ -67,12 +67,7 @@ function answerReads(app: App, ...contentItems: JsonObject[]): void {
 }
 
 /** Runs a turn that must complete, and gives the facts that the model was shown last. */
-async function known(
-  app: App,
-  chat: Awaited<ReturnType<App['startChat']>>,
-  text: string,
-  alias?: string,
-): Promise<string[]> {
+async function known(app: App, chat: Chat, text: string, alias?: string): Promise<string[]> {
   const { status, error } = await chat.turn({ text, model: alias, replies: [] });
   expect({ status, error }).toEqual({ status: 'completed', error: null });
   return factsIn(app.upstream.requests.at(-1) as ModelRequest);
