@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { UserError } from '../errors/user-error.js';
-import { runShim } from './run-shim.js';
+import { UserError } from '../base/errors.js';
 import { shimOptions } from './shim-options.js';
+import { runShim } from './shim/run-shim.js';
 
 try {
   // A client waits for `codex-shim` at every launch, so its usual spelling skips the command-line library.

@@ -2,11 +2,11 @@ import { statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { execaNode } from 'execa';
 import t from 'tap';
+import { tempFolder } from '../base/testing/temp-folder.js';
 import { textOf } from '../gateway/testing/items.js';
 import { engines, startEngine } from '../gateway/testing/real-engine.js';
 import { readEvents, startProvider } from '../gateway/testing/start-fixture.js';
 import { say, strictly } from '../gateway/testing/strict-replies.js';
-import { tempFolder } from '../state/testing/temp-folder.js';
 
 /** A home with a config, and the means to run `gateway` in it. */
 function machine(t, settings) {

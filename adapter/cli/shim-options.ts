@@ -1,11 +1,4 @@
-export interface ShimOptions {
-  codex: string;
-  config?: string | undefined;
-  ssh?: boolean;
-  signedOut?: boolean;
-  /** Codex's own arguments. */
-  args: string[];
-}
+import type { ShimOptions } from '../host/host.js';
 
 /** Reads `codex-shim [--config FILE] --codex ENGINE -- ...`. Undefined leaves any other spelling to the full parser. */
 export function shimOptions([command, ...words]: readonly string[]): ShimOptions | undefined {

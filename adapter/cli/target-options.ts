@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { configFileAt } from '../config/default-paths.js';
-import { codexHome } from '../engines/codex-home.js';
-import { behindLauncher } from '../engines/behind-launcher.js';
+import { behindLauncher, codexHome } from '../engines/engine-paths.js';
 import { type Client, findEngine } from '../install/find-engine.js';
 import type { Target } from '../install/target.js';
 

@@ -1,4 +1,4 @@
-import { resolvePath } from './resolve-path.js';
+import { resolvePath } from '../base/resolve-path.js';
 
 // XDG variables are not consulted: an app started from the Dock lacks them, and would see other files than the shell.
 

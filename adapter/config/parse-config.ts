@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { errorMessage } from '../errors/error-message.js';
-import { UserError } from '../errors/user-error.js';
-import { configSchema, type Config } from './config-schema.js';
+import { errorMessage, UserError } from '../base/errors.js';
+import { resolvePath } from '../base/resolve-path.js';
+import { type Config, configSchema } from './config-schema.js';
 import { parseStrictJson } from './parse-strict-json.js';
-import { resolvePath } from './resolve-path.js';
 
 const MAX_PROBLEMS_SHOWN = 10;
 

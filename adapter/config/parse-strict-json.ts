@@ -1,4 +1,4 @@
-import { errorMessage } from '../errors/error-message.js';
+import { errorMessage } from '../base/errors.js';
 
 /** Parses JSON that a person wrote. An error gives the line and column, and quotes no text, which may be a key. */
 export function parseStrictJson(bytes: Uint8Array): unknown {

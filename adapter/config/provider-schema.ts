@@ -1,4 +1,4 @@
-import { isLoopback } from '../gateway/upstream/is-loopback.js';
+import { isLoopback } from '../base/urls.js';
 import * as z from './zod.js';
 
 export const modelSchema = z.strictObject({

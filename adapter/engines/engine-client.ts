@@ -1,9 +1,9 @@
 import type { ClientRequest } from '#protocol';
-import { UserError } from '../errors/user-error.js';
-import { parseObject } from '../gateway/responses/json-object.js';
-import { requestFrame } from '../protocol/write-frame.js';
-import { eachFrame, type FrameChannel } from '../transport/frame-channel.js';
-import { awakeTimeout } from './awake-timeout.js';
+import { awakeTimeout } from '../base/awake-timeout.js';
+import { UserError } from '../base/errors.js';
+import { parseObject } from '../base/json.js';
+import { eachFrame, type FrameChannel } from '../wire/frame-channel.js';
+import { requestFrame } from '../wire/write-frame.js';
 
 const TIMEOUT_MS = 30_000;
 

@@ -1,5 +1,7 @@
-import { errorCode } from '../errors/error-code.js';
-import { UserError } from '../errors/user-error.js';
+import { spawn } from 'node:child_process';
+import { constants } from 'node:os';
+import { isatty } from 'node:tty';
+import { errorCode, UserError } from '../base/errors.js';
 
 // A model may run `codex` from inside a chat, so one adapter below another is no loop yet.
 const MAX_DEPTH = 4;
@@ -26,4 +28,43 @@ export function engineEnvironment({ engine, env }: EngineCommand): NodeJS.Proces
 export function spawnFailure({ engine }: EngineCommand, cause: Error): UserError {
   const problem = errorCode(cause) === 'ENOENT' ? 'does not exist' : `cannot be run (${errorCode(cause)})`;
   return new UserError(`The engine ${engine} ${problem}. Check the path of the Codex binary.`, { cause });
+}
+
+const KEYBOARD_SIGNALS = ['SIGINT', 'SIGQUIT'] as const;
+const OTHER_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const;
+
+/** Runs the real binary on our own stdio, and passes signals on to it. */
+export function runUnchanged(command: EngineCommand): Promise<Exit> {
+  const env = engineEnvironment(command);
+  // Before the child exists: a signal in between would end us and leave it running.
+  for (const signal of OTHER_SIGNALS) process.on(signal, () => child.kill(signal));
+  // A terminal has already sent these to the child. A second Ctrl-C often means "stop at once".
+  for (const signal of KEYBOARD_SIGNALS) process.on(signal, () => isatty(0) || child.kill(signal));
+  const child = spawn(command.engine, command.args, { stdio: 'inherit', env });
+
+  return new Promise((resolve, reject) => {
+    child.on('error', (error) => reject(spawnFailure(command, error)));
+    child.on('exit', (code, signal) => resolve({ code, signal }));
+  });
+}
+
+export const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const;
+
+export interface Exit {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+/** Ends this process as an engine ended, so that whoever started us sees what they would have seen without us. */
+export function exitLike({ code, signal }: Exit): never {
+  if (signal) {
+    process.removeAllListeners(signal);
+    process.kill(process.pid, signal);
+  }
+  // Node ignores a few signals, SIGPIPE among them. For those, use the code that a shell would report.
+  process.exit(signal ? 128 + constants.signals[signal] : code);
+}
+
+export function describeExit({ code, signal }: Exit): string {
+  return signal ? `was killed by ${signal}` : `exited with code ${code}`;
 }

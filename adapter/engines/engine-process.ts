@@ -1,7 +1,6 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { engineEnvironment, spawnFailure, type EngineCommand } from './engine-command.js';
-import type { Exit } from './exit.js';
+import { type EngineCommand, engineEnvironment, type Exit, spawnFailure } from './engine-command.js';
 
 const GRACE_MS = 1500;
 const MAX_UNREAD_STDERR = 2 ** 20;

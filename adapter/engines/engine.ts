@@ -1,16 +1,11 @@
-import { forgiving } from '../errors/forgiving.js';
-import type { ClientRequest } from '../protocol/client-request.js';
-import { isDelta } from '../protocol/is-delta.js';
-import type { RequestMethod, RequestParams } from '../protocol/methods.js';
-import { ownId } from '../protocol/own-id.js';
-import { readHeader, type Header, type IdText } from '../protocol/read-header.js';
-import { Reply } from '../protocol/reply.js';
-import { refusal } from '../protocol/rpc-error.js';
-import { errorFrame, requestFrame } from '../protocol/write-frame.js';
-import { BoundedMap } from '../state/bounded-map.js';
-import { FloodBrake } from '../transport/flood-brake.js';
-import { NEWLINE, type FrameChannel } from '../transport/frame-channel.js';
-import { Peer } from '../transport/peer.js';
+import { BoundedMap } from '../base/bounded-map.js';
+import { forgiving } from '../base/errors.js';
+import { type FrameChannel, NEWLINE } from '../wire/frame-channel.js';
+import { type ClientRequest, Reply, type RequestMethod, type RequestParams } from '../wire/messages.js';
+import { Peer } from '../wire/peer.js';
+import { type Header, type IdText, isDelta, readHeader } from '../wire/read-header.js';
+import { refusal } from '../wire/rpc-error.js';
+import { errorFrame, ownId, requestFrame } from '../wire/write-frame.js';
 
 const MAX_FRAME_BYTES = 256 * 2 ** 20;
 const MAX_UNANSWERED = 65_536;
@@ -150,5 +145,27 @@ export class Engine extends Peer {
     for (const id of [...this.#waiting.keys()]) {
       while (this.#waiting.has(id)) this.#settle(id, new Reply(errorFrame(id, error), false));
     }
+  }
+}
+
+const FLOOD_READS = 16;
+const FULL_READ_BYTES = 32 * 1024;
+const NAP_MS = 1;
+
+const nobodyWakes = new Int32Array(new SharedArrayBuffer(4));
+
+/**
+ * An engine writes each delta by itself, and waking up for each is nearly all that relaying costs. Once they come faster
+ * than any model writes, a millisecond's nap lets one read take many. A paused stream would go on reading, so it blocks.
+ */
+class FloodBrake {
+  #reads = 0;
+  #lastAt = 0;
+
+  /** Call after passing on a read that held nothing but deltas. */
+  afterDeltas(bytes: number): void {
+    this.#reads = performance.now() - this.#lastAt > NAP_MS ? 1 : this.#reads + 1;
+    if (this.#reads > FLOOD_READS && bytes < FULL_READ_BYTES) Atomics.wait(nobodyWakes, 0, 0, NAP_MS);
+    this.#lastAt = performance.now();
   }
 }

@@ -1,11 +1,9 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { errorMessage } from '../errors/error-message.js';
-import type { FrameChannel, FrameReceiver } from '../transport/frame-channel.js';
-import { FrameSplitter } from '../transport/frame-splitter.js';
-import type { EngineCommand } from './engine-command.js';
+import { errorMessage } from '../base/errors.js';
+import { type FrameChannel, type FrameReceiver, FrameSplitter } from '../wire/frame-channel.js';
+import { describeExit, type EngineCommand, type Exit } from './engine-command.js';
 import { EngineProcess } from './engine-process.js';
-import { describeExit, type Exit } from './exit.js';
 
 // Engines that start together on one home can lose a race for its database. The loser has done nothing yet.
 export const LOST_RACE = /failed to initialize sqlite state runtime/;

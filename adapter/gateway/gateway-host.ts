@@ -1,7 +1,7 @@
 import type { DynamicToolSpec } from '#protocol/v2';
-import type { NativeSource } from '../catalog/native/native-rows.js';
+import type { EventLog } from '../base/event-log.js';
 import type { Config } from '../config/config-schema.js';
-import type { EventLog } from '../state/event-log.js';
+import type { NativeSource } from '../models/native/native-rows.js';
 
 /** What the gateway needs from the program that runs it: the adapter, or `gateway serve`. */
 export interface GatewayHost extends NativeSource {

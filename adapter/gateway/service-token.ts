@@ -1,10 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { errorCode } from '../errors/error-code.js';
-import { UserError } from '../errors/user-error.js';
-import { withLock } from '../state/with-lock.js';
-import { writePrivateFile } from '../state/write-private-file.js';
+import { errorCode, UserError } from '../base/errors.js';
+import { withLock, writePrivateFile } from '../base/private-files.js';
 
 /** The bearer of `gateway serve`. It is made on first use and then kept, so that clients outlast a restart. */
 export async function serviceToken(stateDirectory: string): Promise<string> {

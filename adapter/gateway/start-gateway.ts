@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { errorCode } from '../errors/error-code.js';
-import { UserError } from '../errors/user-error.js';
-import { BoundedMap } from '../state/bounded-map.js';
+import { BoundedMap } from '../base/bounded-map.js';
+import { errorCode, UserError } from '../base/errors.js';
 import type { ClientToolsOf } from './client-tools/restore-client-tools.js';
 import { SavedClientTools } from './client-tools/saved-client-tools.js';
 import type { GatewayHost } from './gateway-host.js';

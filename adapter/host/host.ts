@@ -1,19 +1,28 @@
 import type { DynamicToolSpec } from '#protocol/v2';
-import type { NativeSource } from '../catalog/native/native-rows.js';
-import type { Catalog } from '../catalog/prepare-catalog.js';
-import type { ShimOptions } from '../cli/shim-options.js';
+import { BoundedMap } from '../base/bounded-map.js';
+import { errorCode, errorMessage } from '../base/errors.js';
+import type { EventLog } from '../base/event-log.js';
+import { resolvePath } from '../base/resolve-path.js';
 import type { Config } from '../config/config-schema.js';
 import { configFileAt } from '../config/default-paths.js';
-import { loadConfig } from '../config/load-config.js';
-import { codexHome } from '../engines/codex-home.js';
-import { errorCode } from '../errors/error-code.js';
-import { errorMessage } from '../errors/error-message.js';
-import { executorSource } from '../executors/executor-source.js';
-import { BoundedMap } from '../state/bounded-map.js';
-import type { EventLog } from '../state/event-log.js';
-import { nativeSource } from './native-source.js';
+import { flagValue, isSetting, parseArguments } from '../engines/codex-arguments.js';
+import { codexHome, locateProgram } from '../engines/engine-paths.js';
+import { loadConfig } from '../models/load-config.js';
+import type { NativeSource } from '../models/native/native-rows.js';
+import type { Catalog } from '../models/prepare-catalog.js';
+import { executorSource } from './executor-source.js';
 import { Notices } from './notices.js';
 import { State } from './state.js';
+
+/** How the adapter was started: the options of `gateway codex-shim`. */
+export interface ShimOptions {
+  codex: string;
+  config?: string | undefined;
+  ssh?: boolean;
+  signedOut?: boolean;
+  /** Codex's own arguments. */
+  args: string[];
+}
 
 interface Offer {
   config: Config;
@@ -68,7 +77,7 @@ export class Host {
 
   /** The executor's catalog for this config. A fault is thrown, and the user is told of it once. */
   async catalog(config: Config): Promise<Catalog> {
-    const { prepareCatalog } = await import('../catalog/prepare-catalog.js');
+    const { prepareCatalog } = await import('../models/prepare-catalog.js');
     const catalog = await this.#watch('catalog', prepareCatalog(config, await this.source()));
     for (const warning of catalog.warnings) this.notices.add(warning);
     await this.state.rememberServed(catalog.entries.map(({ id }) => id)).catch(this.state.tell);
@@ -94,4 +103,13 @@ export class Host {
       throw error;
     }
   }
+}
+
+/** The native binary by its absolute path, and the catalog that the client's `-c` flags give it. */
+async function nativeSource(engine: string, args: readonly string[]): Promise<Omit<NativeSource, 'codexHome'>> {
+  const setting = parseArguments(args)
+    .filter(isSetting)
+    .flatMap(({ value = '' }) => /^\s*model_catalog_json\s*=(.+)/s.exec(value)?.[1]?.trim() ?? [])
+    .at(-1);
+  return { engine: locateProgram(engine), nativeCatalog: setting && resolvePath(String(await flagValue(setting))) };
 }

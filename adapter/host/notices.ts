@@ -1,4 +1,4 @@
-import { BoundedMap } from '../state/bounded-map.js';
+import { BoundedMap } from '../base/bounded-map.js';
 
 /** What the user should know. Each session is told each thing once, those that connect later too. */
 export class Notices {

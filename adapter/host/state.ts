@@ -1,11 +1,9 @@
 import path from 'node:path';
+import { BoundedMap } from '../base/bounded-map.js';
+import { errorCode, errorMessage, UserError } from '../base/errors.js';
+import { createEventLog, type EventLog } from '../base/event-log.js';
+import { JsonStore } from '../base/json-store.js';
 import { defaultStateDirectory } from '../config/default-paths.js';
-import { errorCode } from '../errors/error-code.js';
-import { errorMessage } from '../errors/error-message.js';
-import { UserError } from '../errors/user-error.js';
-import { BoundedMap } from '../state/bounded-map.js';
-import { createEventLog, type EventLog } from '../state/event-log.js';
-import { JsonStore } from '../state/json-store.js';
 import type { Host } from './host.js';
 
 const MAX_SERVED = 10_000;

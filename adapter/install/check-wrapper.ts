@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { followAppUpdate } from '../engines/app-engine.js';
+import { followAppUpdate } from '../engines/engine-paths.js';
 import { type Finding, findingsAbout } from './finding.js';
 import { GATEWAY_SCRIPT } from './gateway-script.js';
 import type { Wrapper } from './wrapper.js';

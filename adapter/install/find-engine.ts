@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
-import { appEngine } from '../engines/app-engine.js';
-import { UserError } from '../errors/user-error.js';
-import { isProgram, locateProgram, programsNamed } from '../engines/programs.js';
+import { UserError } from '../base/errors.js';
+import { appEngine, isProgram, locateProgram, programsNamed } from '../engines/engine-paths.js';
 import { readWrapper } from './wrapper.js';
 
 /** Whose engine to take where there are two. */

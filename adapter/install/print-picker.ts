@@ -1,7 +1,7 @@
 import type { Model } from '#protocol/v2';
 import { findAlias } from '../config/aliases.js';
 import type { Config } from '../config/config-schema.js';
-import { loadConfig } from '../config/load-config.js';
+import { loadConfig } from '../models/load-config.js';
 import { type Picker, readPicker } from './read-picker.js';
 import type { Target } from './target.js';
 

@@ -1,4 +1,4 @@
-import type { NativeSource } from '../catalog/native/native-rows.js';
+import type { NativeSource } from '../models/native/native-rows.js';
 
 /** What a command works on: a gateway config, an engine's binary and a Codex home, all by absolute path. */
 export interface Target extends NativeSource {

@@ -1,5 +1,5 @@
+import { shellWord } from '../base/shell-word.js';
 import { defaultConfigFile } from '../config/default-paths.js';
-import { shellWord } from '../errors/shell-word.js';
 
 /** A `gateway` command as the user must type it to work on this config. */
 export function typedCommand(command: string, config: string): string {

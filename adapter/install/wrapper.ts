@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import { behindLauncher } from '../engines/behind-launcher.js';
-import { UserError } from '../errors/user-error.js';
+import { UserError } from '../base/errors.js';
+import { shellWord } from '../base/shell-word.js';
+import { behindLauncher } from '../engines/engine-paths.js';
 import { GATEWAY_SCRIPT } from './gateway-script.js';
-import { shellWord } from '../errors/shell-word.js';
 
 const MARK = '#!/bin/sh\n# Lockstep wrapper ';
 const MAX_BYTES = 2 ** 16;

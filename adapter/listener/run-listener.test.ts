@@ -3,7 +3,7 @@ import { chownSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import t from 'tap';
 import { WebSocket } from 'ws';
 import { newUser } from '../install/testing/new-user.js';
-import { checkSocketPath } from './check-socket-path.js';
+import { checkSocketPath } from '../wire/socket-owner.js';
 
 t.test(
   "an engine that fails to start ends the listener in the engine's words, and its waiting client too",

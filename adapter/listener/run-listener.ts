@@ -1,20 +1,17 @@
 import { once } from 'node:events';
 import path from 'node:path';
-import type { ShimOptions } from '../cli/shim-options.js';
-import { resolvePath } from '../config/resolve-path.js';
+import { forgiveStrayRejections, UserError } from '../base/errors.js';
+import { resolvePath } from '../base/resolve-path.js';
 import { withoutListen } from '../engines/codex-arguments.js';
-import { codexHome } from '../engines/codex-home.js';
-import { behindLauncher } from '../engines/behind-launcher.js';
+import { isWorking } from '../engines/connect-engine.js';
+import { type Exit, STOP_SIGNALS } from '../engines/engine-command.js';
+import { behindLauncher, codexHome } from '../engines/engine-paths.js';
 import { EngineProcess } from '../engines/engine-process.js';
-import { type Exit, STOP_SIGNALS } from '../engines/exit.js';
-import { forgiveStrayRejections } from '../errors/forgiving.js';
-import { UserError } from '../errors/user-error.js';
-import { Host } from '../host/host.js';
+import { ListeningEngine } from '../engines/listening-engine.js';
+import { Host, type ShimOptions } from '../host/host.js';
 import { controlSocket } from '../install/ssh/control-socket.js';
 import { retirement } from '../install/ssh/retirement.js';
-import { claimSocket, SocketInUse } from './claim-socket.js';
-import { isWorking } from './is-working.js';
-import { ListeningEngine } from './listening-engine.js';
+import { claimSocket, SocketInUse } from '../wire/claim-socket.js';
 import { SessionServer } from './session-server.js';
 
 const UNIX = 'unix://';

@@ -2,12 +2,12 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
+import { JsonStore } from '../base/json-store.js';
+import { connectEngine } from '../engines/connect-engine.js';
+import type { ListeningEngine } from '../engines/listening-engine.js';
 import type { Host } from '../host/host.js';
-import { Session } from '../routing/session.js';
-import { JsonStore } from '../state/json-store.js';
-import { connectEngine } from './connect-engine.js';
-import type { ListeningEngine } from './listening-engine.js';
-import { MAX_FRAGMENT_BYTES, WEBSOCKET_OPTIONS, websocketChannel } from './websocket-channel.js';
+import { Session } from '../session/session.js';
+import { MAX_FRAGMENT_BYTES, WEBSOCKET_OPTIONS, websocketChannel } from '../wire/websocket-channel.js';
 
 const MAX_CONNECTIONS = 256;
 const FLUSH_MS = 2000;

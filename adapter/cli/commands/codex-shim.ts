@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { runShim } from '../run-shim.js';
-import type { ShimOptions } from '../shim-options.js';
+import type { ShimOptions } from '../../host/host.js';
+import { runShim } from '../shim/run-shim.js';
 
 export function codexShimCommand(program: Command): void {
   program

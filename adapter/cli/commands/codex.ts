@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { exitLike } from '../../engines/exit.js';
+import { exitLike } from '../../engines/engine-command.js';
 import { targetOf, type TargetOptions, withTargetOptions } from '../target-options.js';
 
 export function codexCommand(program: Command): void {
@@ -13,7 +13,7 @@ export function codexCommand(program: Command): void {
       '\nExamples:\n  gateway codex\n  gateway codex -m claude/sonnet-5-5\n  gateway codex resume --last\n  gateway codex exec -m claude/sonnet-5-5 "Explain this project"',
     )
     .action(async (args: string[], options: TargetOptions) => {
-      const { runCodex } = await import('../../install/terminal/run-codex.js');
+      const { runCodex } = await import('../shim/run-codex.js');
       exitLike(await runCodex(targetOf(options), args));
     });
 }

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import { UserError } from '../../errors/user-error.js';
+import { UserError } from '../../base/errors.js';
 import type { InitOptions } from '../../install/init/init-options.js';
 import { type Preset, type PresetName, PRESETS } from '../../install/init/presets.js';
 import { typedCommand } from '../../install/typed-command.js';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { configFileAt } from '../../config/default-paths.js';
-import { loadConfig } from '../../config/load-config.js';
 import { type Client, findEngine } from '../../install/find-engine.js';
 import { printFindings } from '../../install/print-findings.js';
 import type { Registration } from '../../install/registration.js';
+import { loadConfig } from '../../models/load-config.js';
 import { type TargetOptions, withTargetOptions } from '../target-options.js';
 
 export function desktopCommand(program: Command): void {

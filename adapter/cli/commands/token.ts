@@ -11,7 +11,7 @@ export function tokenCommand(program: Command): void {
       '\nExample:\n  curl -H "Authorization: Bearer $(gateway token)" http://127.0.0.1:3457/v1/models',
     )
     .action(async ({ config = defaultConfigFile() }: { config?: string }) => {
-      const { loadConfig } = await import('../../config/load-config.js');
+      const { loadConfig } = await import('../../models/load-config.js');
       const { serviceToken } = await import('../../gateway/service-token.js');
       console.log(await serviceToken((await loadConfig(config)).stateDirectory));
     });

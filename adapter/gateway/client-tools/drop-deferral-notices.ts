@@ -1,5 +1,5 @@
-import type { Passages } from '../history/passages.js';
-import type { Item, ResponsesRequest } from '../responses/request.js';
+import type { Passages } from '../../responses/history/passages.js';
+import type { Item, ResponsesRequest } from '../../responses/request.js';
 
 /** How the engine lists such namespaces at first, and how it tells of a change. */
 const NOTICE = /^"<tools>\\n(?:Deferred|Added deferred|Removed deferred|No deferred) tool namespaces/;

@@ -1,5 +1,4 @@
-import { isObject } from '../responses/json-object.js';
-import type { JsonObject } from '../responses/request.js';
+import { isObject, type JsonObject } from '../../base/json.js';
 import { definitionOf, definitionTables, hasComposition, mapChildren } from './schema-children.js';
 import { shrinkSchema } from './shrink-schema.js';
 

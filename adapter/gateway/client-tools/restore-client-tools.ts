@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { DynamicToolFunctionSpec, DynamicToolSpec } from '#protocol/v2';
-import type { Passages } from '../history/passages.js';
-import { parseObject } from '../responses/json-object.js';
-import type { FunctionTool, NamespaceTool, ResponsesRequest, Tool } from '../responses/request.js';
-import { callableTools, isHosted, mergeTools, namespaceOf, toolLists } from '../tools/tool-list.js';
+import { parseObject } from '../../base/json.js';
+import type { Passages } from '../../responses/history/passages.js';
+import type { FunctionTool, NamespaceTool, ResponsesRequest, Tool } from '../../responses/request.js';
+import { callableTools, isHosted, mergeTools, namespaceOf, toolLists } from '../../responses/tools/tool-list.js';
 import { dropDeferralNotices } from './drop-deferral-notices.js';
 import { engineSchema } from './engine-schema.js';
 

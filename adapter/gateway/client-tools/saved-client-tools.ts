@@ -3,8 +3,8 @@ import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import type { DynamicToolSpec } from '#protocol/v2';
-import { BoundedMap } from '../../state/bounded-map.js';
-import { parseObject } from '../responses/json-object.js';
+import { BoundedMap } from '../../base/bounded-map.js';
+import { parseObject } from '../../base/json.js';
 
 const dayMs = 86_400_000;
 

@@ -1,6 +1,5 @@
 import { unescape } from 'node:querystring';
-import { isObject } from '../responses/json-object.js';
-import type { JsonObject } from '../responses/request.js';
+import { isObject, type JsonObject } from '../../base/json.js';
 
 export const definitionTables = ['$defs', 'definitions'];
 const compositions = ['anyOf', 'oneOf', 'allOf'];

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../responses/request.js';
+import type { JsonObject } from '../../base/json.js';
 import { definitionOf, hasComposition, mapChildren } from './schema-children.js';
 
 const budgetBytes = 5000;

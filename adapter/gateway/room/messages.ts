@@ -1,6 +1,6 @@
 // The kinds of message in a history that Codex has written, which differ only in their text.
-import { itemText } from '../history/prompt-text.js';
-import type { Item } from '../responses/request.js';
+import { itemText } from '../../responses/history/prompt-text.js';
+import type { Item } from '../../responses/request.js';
 
 const SUMMARY = 'Another language model started to solve this problem';
 const CONTEXT = /^(<(environment_context|user_instructions|recommended_plugins)>|# AGENTS\.md instructions)/;

@@ -1,8 +1,8 @@
-import { textMessage } from '../history/clean-history.js';
-import { itemText, leastTokensOf } from '../history/prompt-text.js';
-import { estimatedTokens } from '../providers/answer.js';
-import { Failure } from '../responses/failure.js';
-import type { Item } from '../responses/request.js';
+import { estimatedTokens } from '../../providers/answer.js';
+import { Failure } from '../../responses/failure.js';
+import { textMessage } from '../../responses/history/clean-history.js';
+import { itemText, leastTokensOf } from '../../responses/history/prompt-text.js';
+import type { Item } from '../../responses/request.js';
 import type { GatewayContext } from '../server/handle-request.js';
 import { askProvider } from '../upstream/ask-provider.js';
 import type { TurnMemory } from '../upstream/chat-memory.js';

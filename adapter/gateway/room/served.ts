@@ -1,6 +1,6 @@
-import { Passages } from '../history/passages.js';
-import { Failure } from '../responses/failure.js';
-import type { ResponsesRequest } from '../responses/request.js';
+import { Failure } from '../../responses/failure.js';
+import { Passages } from '../../responses/history/passages.js';
+import type { ResponsesRequest } from '../../responses/request.js';
 import type { Asked } from '../upstream/ask-provider.js';
 
 /** A request of Codex's, which may have to be asked in another form. */

@@ -1,11 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { routeModel } from '../../catalog/route-model.js';
-import { errorMessage } from '../../errors/error-message.js';
-import { Passages } from '../history/passages.js';
-import { callerOf } from '../responses/caller.js';
-import { EventStream, WholeResponse } from '../responses/event-stream.js';
-import { Failure } from '../responses/failure.js';
-import { NO_USAGE, ResponseWriter } from '../responses/response-writer.js';
+import { errorMessage } from '../../base/errors.js';
+import { routeModel } from '../../models/route-model.js';
+import { callerOf } from '../../responses/caller.js';
+import { EventStream, WholeResponse } from '../../responses/event-stream.js';
+import { Failure } from '../../responses/failure.js';
+import { Passages } from '../../responses/history/passages.js';
+import { NO_USAGE, ResponseWriter } from '../../responses/response-writer.js';
 import { handOver, serveCompaction } from '../room/serve-compaction.js';
 import { serveStep } from '../room/serve-step.js';
 import { askProvider } from '../upstream/ask-provider.js';

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { errorMessage } from '../../errors/error-message.js';
+import { errorMessage } from '../../base/errors.js';
+import { sendJson } from '../../responses/send-json.js';
 import type { ClientToolsOf } from '../client-tools/restore-client-tools.js';
 import type { GatewayHost } from '../gateway-host.js';
 import type { ChatMemories } from '../upstream/chat-memory.js';
@@ -8,7 +9,6 @@ import type { ProviderClient } from '../upstream/provider-client.js';
 import { refuseWebPages } from './check-access.js';
 import { createResponse } from './create-response.js';
 import { HttpError } from './http-error.js';
-import { sendJson } from './send-json.js';
 
 export interface GatewayContext {
   host: GatewayHost;
@@ -24,7 +24,7 @@ export interface GatewayContext {
 type Handler = (context: GatewayContext, request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 const listModels: Handler = async ({ host }, _, response) => {
-  const { publishedRows } = await import('../../catalog/published-rows.js');
+  const { publishedRows } = await import('../../models/published-rows.js');
   sendJson(response, 200, await publishedRows(await host.config(), host));
 };
 

@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { tryParse } from '../../protocol/try-parse.js';
-import { isObject } from '../responses/json-object.js';
-import type { Item, JsonObject, ResponsesRequest } from '../responses/request.js';
+import { isObject, type JsonObject, tryParse } from '../../base/json.js';
+import type { Item, ResponsesRequest } from '../../responses/request.js';
 import { HttpError } from './http-error.js';
 
 const isText = (value: unknown): boolean => typeof value === 'string';

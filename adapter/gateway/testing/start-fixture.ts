@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { tempFolder } from '../../base/testing/temp-folder.js';
 import { configSchema } from '../../config/config-schema.js';
-import { tempFolder } from '../../state/testing/temp-folder.js';
 import { startGateway } from '../start-gateway.js';
 import { engines } from './real-engine.js';
 

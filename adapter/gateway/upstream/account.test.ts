@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
-import { loginFile } from '../../catalog/testing/fixtures.js';
-import { tempFolder } from '../../state/testing/temp-folder.js';
+import { tempFolder } from '../../base/testing/temp-folder.js';
+import { loginFile } from '../../models/testing/fixtures.js';
 import { textOf, user } from '../testing/items.js';
 import { completed, refusal, sse, startFixture } from '../testing/start-fixture.js';
 

@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { digest } from '../../base/digest.js';
 import type { Provider } from '../../config/provider-schema.js';
-import { subscriptionHeaders } from '../../subscription/subscription-headers.js';
-import { digest } from '../digest.js';
+import { subscriptionHeaders } from '../../providers/codex/subscription-headers.js';
+import { readKey } from '../../providers/read-key.js';
 import type { GatewayHost } from '../gateway-host.js';
-import { readKey } from './read-key.js';
 
 /** Who a provider takes the gateway for. */
 export interface Account {

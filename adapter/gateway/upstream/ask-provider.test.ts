@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
-import { tempFolder } from '../../state/testing/temp-folder.js';
+import { tempFolder } from '../../base/testing/temp-folder.js';
 import { completed, refusal, sse, startFixture, startProvider } from '../testing/start-fixture.js';
 
 const ok = sse(completed);

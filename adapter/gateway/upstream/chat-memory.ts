@@ -1,9 +1,9 @@
-import { BoundedMap } from '../../state/bounded-map.js';
-import type { CountedPrompt } from '../providers/cut-prompt.js';
-import type { Quirk } from '../providers/quirk.js';
-import type { Caller } from '../responses/caller.js';
-import type { Failure } from '../responses/failure.js';
-import type { Item } from '../responses/request.js';
+import { BoundedMap } from '../../base/bounded-map.js';
+import type { CountedPrompt } from '../../providers/cut-prompt.js';
+import type { Quirk } from '../../providers/quirk.js';
+import type { Caller } from '../../responses/caller.js';
+import type { Failure } from '../../responses/failure.js';
+import type { Item } from '../../responses/request.js';
 import type { Wait } from './wait.js';
 
 export interface TurnMemory {

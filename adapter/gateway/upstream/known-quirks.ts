@@ -1,11 +1,11 @@
-import { defaultWindow } from '../../catalog/rows/plain-row.js';
+import { BoundedMap } from '../../base/bounded-map.js';
 import type { Model, Provider } from '../../config/provider-schema.js';
-import { BoundedMap } from '../../state/bounded-map.js';
-import { estimatedTokens } from '../providers/answer.js';
-import { protocols } from '../providers/protocols.js';
-import type { Exchange } from '../providers/protocol.js';
-import type { Quirk, Quirks } from '../providers/quirk.js';
-import type { Failure } from '../responses/failure.js';
+import { defaultWindow } from '../../models/rows/plain-row.js';
+import { estimatedTokens } from '../../providers/answer.js';
+import type { Exchange } from '../../providers/protocol.js';
+import { protocols } from '../../providers/protocols.js';
+import type { Quirk, Quirks } from '../../providers/quirk.js';
+import type { Failure } from '../../responses/failure.js';
 import type { TurnMemory } from './chat-memory.js';
 import { providerBody } from './provider-request.js';
 import { numbersIn } from './read-refusal.js';

@@ -1,4 +1,4 @@
-import type { Failure, PassingKind } from '../responses/failure.js';
+import type { Failure, PassingKind } from '../../responses/failure.js';
 
 interface Rule {
   /** The gateway gives up once it has tried this often and for this long. */

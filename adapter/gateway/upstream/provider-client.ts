@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Dispatcher } from 'undici';
-import { createDispatcher } from './create-dispatcher.js';
-import { isLoopback } from './is-loopback.js';
+import { isLoopback } from '../../base/urls.js';
+import { createDispatcher } from '../../providers/create-dispatcher.js';
 
 export interface ProviderRequest {
   url: URL;

@@ -1,10 +1,7 @@
+import { errorCode, errorMessage } from '../../base/errors.js';
+import { isObject, type JsonObject, parseObject, tryParse } from '../../base/json.js';
 import type { Provider } from '../../config/provider-schema.js';
-import { errorCode } from '../../errors/error-code.js';
-import { errorMessage } from '../../errors/error-message.js';
-import { tryParse } from '../../protocol/try-parse.js';
-import { Failure, type FailureKind } from '../responses/failure.js';
-import { isObject, parseObject } from '../responses/json-object.js';
-import type { JsonObject } from '../responses/request.js';
+import { Failure, type FailureKind } from '../../responses/failure.js';
 import { readRefusal, type Refusal } from './read-refusal.js';
 
 const maxMessageLength = 2000;

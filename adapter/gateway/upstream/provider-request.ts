@@ -1,8 +1,8 @@
-import type { Exchange } from '../providers/protocol.js';
-import { protocols } from '../providers/protocols.js';
-import { mended } from '../providers/quirk.js';
+import { endpointUrl } from '../../base/urls.js';
+import type { Exchange } from '../../providers/protocol.js';
+import { protocols } from '../../providers/protocols.js';
+import { mended } from '../../providers/quirk.js';
 import type { Account } from './account.js';
-import { endpointUrl } from './endpoint-url.js';
 import type { ProviderRequest } from './provider-client.js';
 
 export function providerRequest(exchange: Exchange, account: Account): ProviderRequest {

@@ -1,8 +1,7 @@
 // Sorts a provider's refusal by its status and codes. Words decide only what those leave open.
 import type { IncomingHttpHeaders } from 'node:http';
-import { tryParse } from '../../protocol/try-parse.js';
-import type { FailureKind, PassingKind } from '../responses/failure.js';
-import { isObject } from '../responses/json-object.js';
+import { isObject, tryParse } from '../../base/json.js';
+import type { FailureKind, PassingKind } from '../../responses/failure.js';
 
 export interface Refusal {
   /** Undefined for an error inside a stream that gives no status of its own. */

@@ -3,13 +3,13 @@ import { EventEmitter } from 'node:events';
 import fc from 'fast-check';
 import t from 'tap';
 import { dialects } from '../../../harness/upstream/dialects/dialects.js';
-import { Passages } from '../history/passages.js';
-import { callerOf } from '../responses/caller.js';
-import { Failure } from '../responses/failure.js';
-import { ResponseWriter } from '../responses/response-writer.js';
+import { callerOf } from '../../responses/caller.js';
+import { Failure } from '../../responses/failure.js';
+import { Passages } from '../../responses/history/passages.js';
+import { ResponseWriter } from '../../responses/response-writer.js';
+import { ToolMap } from '../../responses/tools/tool-map.js';
 import { ping } from '../testing/items.js';
 import { call, keyedTypes, say, think, together } from '../testing/strict-replies.js';
-import { ToolMap } from '../tools/tool-map.js';
 import { streamAnswer } from './stream-answer.js';
 
 const settings = { seed: 1, numRuns: 200 };

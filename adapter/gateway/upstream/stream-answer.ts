@@ -2,10 +2,10 @@ import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 import type { Dispatcher } from 'undici';
-import type { Exchange } from '../providers/protocol.js';
-import { protocols } from '../providers/protocols.js';
-import { mended } from '../providers/quirk.js';
-import { Failure } from '../responses/failure.js';
+import type { Exchange } from '../../providers/protocol.js';
+import { protocols } from '../../providers/protocols.js';
+import { mended } from '../../providers/quirk.js';
+import { Failure } from '../../responses/failure.js';
 import type { ProviderClient, ProviderRequest } from './provider-client.js';
 import {
   connectionFailure,

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import type { Caller } from '../responses/caller.js';
-import type { Failure } from '../responses/failure.js';
+import type { Caller } from '../../responses/caller.js';
+import type { Failure } from '../../responses/failure.js';
 import { Patience } from './patience.js';
 
 /** A shorter pause passes unseen. */

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { loadConfig } from '../../config/load-config.js';
-import { errorMessage } from '../../errors/error-message.js';
-import { isObject } from '../../gateway/responses/json-object.js';
+import { errorMessage } from '../../base/errors.js';
+import { isObject } from '../../base/json.js';
+import { loadConfig } from '../../models/load-config.js';
 import { desktopRegistration } from '../desktop/desktop-registration.js';
 import { type Finding, findingsAbout } from '../finding.js';
 import type { Target } from '../target.js';

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { configuredCatalog } from '../../catalog/native/configured-catalog.js';
+import { scopeName } from '../../base/digest.js';
+import { UserError } from '../../base/errors.js';
+import { isObject } from '../../base/json.js';
+import { JsonStore } from '../../base/json-store.js';
 import { defaultStateDirectory } from '../../config/default-paths.js';
-import { UserError } from '../../errors/user-error.js';
-import { PROVIDER_ID } from '../../executors/provider-id.js';
-import { isObject } from '../../gateway/responses/json-object.js';
-import { JsonStore } from '../../state/json-store.js';
-import { scopeName } from '../../state/scope-name.js';
+import { PROVIDER_ID } from '../../host/executor-command.js';
+import { configuredCatalog } from '../../models/native/configured-catalog.js';
 import type { Settings } from './user-settings.js';
 
 export const PROVIDER_KEY = `model_providers.${PROVIDER_ID}`;

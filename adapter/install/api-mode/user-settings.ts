@@ -1,9 +1,9 @@
 import type { ConfigEdit, ConfigReadResponse, ConfigWriteResponse } from '#protocol/v2';
-import type { NativeSource } from '../../catalog/native/native-rows.js';
+import { UserError } from '../../base/errors.js';
+import { isObject } from '../../base/json.js';
 import { asClientOf } from '../../engines/engine-client.js';
 import { StdioEngine } from '../../engines/stdio-engine.js';
-import { UserError } from '../../errors/user-error.js';
-import { isObject } from '../../gateway/responses/json-object.js';
+import type { NativeSource } from '../../models/native/native-rows.js';
 
 /** Values of `config.toml` by their dotted keys. Null stands for an absent key. */
 export type Settings = Record<string, ConfigEdit['value']>;

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { resolvePath } from '../../config/resolve-path.js';
-import { appEngine, followAppUpdate } from '../../engines/app-engine.js';
-import { UserError } from '../../errors/user-error.js';
+import { UserError } from '../../base/errors.js';
+import { resolvePath } from '../../base/resolve-path.js';
+import { shellWord } from '../../base/shell-word.js';
+import { appEngine, followAppUpdate } from '../../engines/engine-paths.js';
 import { checkWrapper } from '../check-wrapper.js';
 import { type Finding, findingsAbout } from '../finding.js';
 import type { Registration } from '../registration.js';
-import { shellWord } from '../../errors/shell-word.js';
 import { readWrapper, removeWrapper, type Wrapper, writeWrapper } from '../wrapper.js';
 import { LOGIN_AGENT, loginSession, VARIABLE } from './login-session.js';
 

@@ -1,9 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { execa } from 'execa';
-import { resolvePath } from '../../config/resolve-path.js';
-import { UserError } from '../../errors/user-error.js';
-import { writePrivateFile } from '../../state/write-private-file.js';
-import { programsNamed } from '../../engines/programs.js';
+import { UserError } from '../../base/errors.js';
+import { writePrivateFile } from '../../base/private-files.js';
+import { resolvePath } from '../../base/resolve-path.js';
+import { programsNamed } from '../../engines/engine-paths.js';
 
 export const VARIABLE = 'CODEX_CLI_PATH';
 export const LOGIN_AGENT = '~/Library/LaunchAgents/dev.lockstep.desktop.plist';

@@ -1,4 +1,4 @@
-import { askEngine } from '../../catalog/native/ask-engine.js';
+import { askEngine } from '../../engines/ask-engine.js';
 import { type Finding, findingsAbout } from '../finding.js';
 
 const OLDEST = '0.162.0';

@@ -1,5 +1,5 @@
-import { defaultWindow } from '../../catalog/rows/plain-row.js';
 import type { Provider } from '../../config/provider-schema.js';
+import { defaultWindow } from '../../models/rows/plain-row.js';
 import { type Finding, findingsAbout } from '../finding.js';
 import { findOffer, LEAST_WINDOW, type Offer, type Offers, tokens } from '../offers/offer.js';
 

@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
+import { shellWord } from '../../base/shell-word.js';
 import type { Config } from '../../config/config-schema.js';
 import type { Provider } from '../../config/provider-schema.js';
-import { readKey } from '../../gateway/upstream/read-key.js';
-import { readLogin } from '../../subscription/read-login.js';
+import { readLogin } from '../../providers/codex/read-login.js';
+import { readKey } from '../../providers/read-key.js';
 import { type Finding, findingsAbout } from '../finding.js';
 import { listOffers } from '../offers/list-offers.js';
 import { findOffer, type Offers } from '../offers/offer.js';
 import { ListingError } from '../offers/provider-probe.js';
-import { shellWord } from '../../errors/shell-word.js';
 import type { Target } from '../target.js';
 import { checkModels } from './check-models.js';
 

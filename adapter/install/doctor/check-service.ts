@@ -1,7 +1,6 @@
 import type { Config } from '../../config/config-schema.js';
-import { checkSocketPath } from '../../listener/check-socket-path.js';
-import { socketState } from '../../listener/socket-owner.js';
-import { serviceSocket } from '../../shared/messages.js';
+import { serviceSocket } from '../../host/service-messages.js';
+import { checkSocketPath, socketState } from '../../wire/socket-owner.js';
 import { type Finding, findingsAbout } from '../finding.js';
 
 export async function checkService({ sharedExecutors, stateDirectory }: Config, configFile: string): Promise<Finding> {

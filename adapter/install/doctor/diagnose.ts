@@ -1,6 +1,6 @@
+import { errorMessage } from '../../base/errors.js';
 import { defaultStateDirectory } from '../../config/default-paths.js';
-import { loadConfig } from '../../config/load-config.js';
-import { errorMessage } from '../../errors/error-message.js';
+import { loadConfig } from '../../models/load-config.js';
 import { apiModeStatus } from '../api-mode/api-mode-status.js';
 import { desktopRegistration } from '../desktop/desktop-registration.js';
 import { type Finding, findingsAbout, splitAdvice } from '../finding.js';

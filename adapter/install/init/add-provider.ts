@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { nativeRows } from '../../catalog/native/native-rows.js';
-import { refuseNativeAliases } from '../../catalog/refuse-native-aliases.js';
+import { UserError } from '../../base/errors.js';
+import { writePrivateFile } from '../../base/private-files.js';
 import { type Provider, serverRoot } from '../../config/provider-schema.js';
-import { UserError } from '../../errors/user-error.js';
-import { readKey } from '../../gateway/upstream/read-key.js';
-import { writePrivateFile } from '../../state/write-private-file.js';
+import { nativeRows } from '../../models/native/native-rows.js';
+import { refuseNativeAliases } from '../../models/refuse-native-aliases.js';
+import { readKey } from '../../providers/read-key.js';
 import { checkModels } from '../doctor/check-models.js';
 import type { Offers } from '../offers/offer.js';
 import { type Access, ListingError } from '../offers/provider-probe.js';

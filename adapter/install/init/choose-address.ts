@@ -1,6 +1,6 @@
 import { isIPv6 } from 'node:net';
+import { UserError } from '../../base/errors.js';
 import { serverRoot } from '../../config/provider-schema.js';
-import { UserError } from '../../errors/user-error.js';
 import type { TypedProvider } from './config-draft.js';
 import type { InitOptions } from './init-options.js';
 import type { Preset } from './presets.js';

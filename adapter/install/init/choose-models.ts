@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein';
+import { UserError } from '../../base/errors.js';
 import type { Model } from '../../config/provider-schema.js';
-import { UserError } from '../../errors/user-error.js';
 import { findOffer, type Offer, type Offers } from '../offers/offer.js';
 import { ListingError } from '../offers/provider-probe.js';
 import type { Preset } from './presets.js';

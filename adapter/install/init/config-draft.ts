@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { errorMessage, UserError } from '../../base/errors.js';
 import type { Config } from '../../config/config-schema.js';
-import { loadConfig } from '../../config/load-config.js';
 import { parseConfig } from '../../config/parse-config.js';
 import { parseStrictJson } from '../../config/parse-strict-json.js';
 import type { Provider } from '../../config/provider-schema.js';
-import { errorMessage } from '../../errors/error-message.js';
-import { UserError } from '../../errors/user-error.js';
+import { loadConfig } from '../../models/load-config.js';
 
 export type TypedProvider = Pick<Provider, 'id' | 'type'> & Partial<Provider>;
 

@@ -1,6 +1,6 @@
 import { autocompleteMultiselect, isCancel, log, password, select, text } from '@clack/prompts';
+import { UserError } from '../../base/errors.js';
 import { baseUrlSchema, idSchema, type Provider } from '../../config/provider-schema.js';
-import { UserError } from '../../errors/user-error.js';
 import { type PresetName, PRESETS } from './presets.js';
 import { MOST_MODELS_UNASKED, type Questions } from './questions.js';
 

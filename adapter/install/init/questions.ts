@@ -1,5 +1,5 @@
+import { UserError } from '../../base/errors.js';
 import type { Model, Provider } from '../../config/provider-schema.js';
-import { UserError } from '../../errors/user-error.js';
 import { type Preset, type PresetName, PRESETS } from './presets.js';
 
 /** More would crowd the picker. */

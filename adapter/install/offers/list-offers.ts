@@ -1,6 +1,6 @@
-import { rowsIn } from '../../catalog/rows/rows-in.js';
+import { isObject } from '../../base/json.js';
 import type { Provider } from '../../config/provider-schema.js';
-import { isObject } from '../../gateway/responses/json-object.js';
+import { rowsIn } from '../../models/rows/rows-in.js';
 import { type Entry, listedOffer } from './listed-offer.js';
 import { llamaCppOffers, lmStudioOffers } from './local-offers.js';
 import type { Offers } from './offer.js';

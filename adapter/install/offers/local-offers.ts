@@ -1,6 +1,6 @@
 // llama.cpp and LM Studio fix a model's window when they load it, and that is often far less than the model could hold.
-import { OLLAMA_WINDOW } from '../../gateway/providers/ollama/window.js';
-import { isObject } from '../../gateway/responses/json-object.js';
+import { isObject } from '../../base/json.js';
+import { OLLAMA_WINDOW } from '../../providers/ollama/window.js';
 import { type Entry, listedOffer, whyUnfit } from './listed-offer.js';
 import { count, modalities, type Offer, type Offers, tokens } from './offer.js';
 import type { Probe } from './provider-probe.js';

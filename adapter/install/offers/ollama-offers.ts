@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
-import { OLLAMA_WINDOW } from '../../gateway/providers/ollama/window.js';
-import { isObject } from '../../gateway/responses/json-object.js';
-import type { JsonObject } from '../../gateway/responses/request.js';
+import { isObject, type JsonObject } from '../../base/json.js';
+import { OLLAMA_WINDOW } from '../../providers/ollama/window.js';
 import { whyUnfit } from './listed-offer.js';
 import { count, modalities, type Offer, type Offers } from './offer.js';
 import type { Probe } from './provider-probe.js';

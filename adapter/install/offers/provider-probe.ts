@@ -1,16 +1,13 @@
 import { stripVTControlCharacters } from 'node:util';
-import { getModels } from '../../catalog/listing/get-models.js';
-import { engineVersion } from '../../catalog/native/ask-engine.js';
-import type { NativeSource } from '../../catalog/native/native-rows.js';
+import { errorCode, errorMessage, UserError } from '../../base/errors.js';
+import { isObject, type JsonObject } from '../../base/json.js';
 import { type Provider, serverRoot } from '../../config/provider-schema.js';
-import { errorCode } from '../../errors/error-code.js';
-import { errorMessage } from '../../errors/error-message.js';
-import { UserError } from '../../errors/user-error.js';
-import { isObject } from '../../gateway/responses/json-object.js';
-import type { JsonObject } from '../../gateway/responses/request.js';
+import { engineVersion } from '../../engines/ask-engine.js';
 import { wordsOf } from '../../gateway/upstream/provider-failure.js';
-import { loginError } from '../../subscription/read-login.js';
-import { subscriptionHeaders } from '../../subscription/subscription-headers.js';
+import { getModels } from '../../models/listing/get-models.js';
+import type { NativeSource } from '../../models/native/native-rows.js';
+import { loginError } from '../../providers/codex/read-login.js';
+import { subscriptionHeaders } from '../../providers/codex/subscription-headers.js';
 
 const TIMEOUT_MS = 10_000;
 const MAX_WORDS_LENGTH = 500;

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { UserError } from '../../base/errors.js';
 import { configFileAt } from '../../config/default-paths.js';
 import { parseArguments } from '../../engines/codex-arguments.js';
-import { UserError } from '../../errors/user-error.js';
-import { socketState } from '../../listener/socket-owner.js';
+import { socketState } from '../../wire/socket-owner.js';
 import { controlSocket } from './control-socket.js';
 
 const START_TIMEOUT_MS = 10_000;

@@ -1,6 +1,6 @@
-import { behindLauncher } from '../../engines/behind-launcher.js';
-import { IdleWatch } from '../../listener/idle-watch.js';
-import { fileIdentity } from '../../state/file-identity.js';
+import { fileIdentity } from '../../base/file-identity.js';
+import { IdleWatch } from '../../base/idle-watch.js';
+import { behindLauncher } from '../../engines/engine-paths.js';
 import { GATEWAY_SCRIPT } from '../gateway-script.js';
 import { readWrapper } from '../wrapper.js';
 import { sshCommand } from './ssh-command.js';

@@ -1,6 +1,5 @@
-import { errorMessage } from '../../errors/error-message.js';
-import { checkSocketPath } from '../../listener/check-socket-path.js';
-import { socketState } from '../../listener/socket-owner.js';
+import { errorMessage } from '../../base/errors.js';
+import { checkSocketPath, socketState } from '../../wire/socket-owner.js';
 import { checkWrapper } from '../check-wrapper.js';
 import { type Finding, findingsAbout } from '../finding.js';
 import type { Registration } from '../registration.js';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { tempFolder } from '../../state/testing/temp-folder.js';
+import { tempFolder } from '../../base/testing/temp-folder.js';
 
 const gatewayScript = fileURLToPath(new URL('../../../dist/adapter/cli/main.js', import.meta.url));
 

@@ -1,6 +1,0 @@
-/** A path below a provider's base URL, whose query is kept. */
-export function endpointUrl(baseUrl: string, path: string): URL {
-  const url = new URL(baseUrl);
-  url.pathname = url.pathname.replace(/\/*$/, path);
-  return url;
-}

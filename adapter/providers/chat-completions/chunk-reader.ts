@@ -1,0 +1,130 @@
+import type { CompletionUsage } from 'openai/resources/completions';
+import { parseObject } from '../../base/json.js';
+import {
+  cutOffFailure,
+  isError,
+  overflowFailure,
+  parseEvent,
+  providerFailure,
+  streamFailure,
+} from '../../gateway/upstream/provider-failure.js';
+import type { Usage } from '../../responses/response-writer.js';
+import { Answer, stoppedEarly } from '../answer.js';
+import type { Exchange, StreamReader } from '../protocol.js';
+import { CallAssembler, type CallFragment } from './call-assembler.js';
+import { addDetail, type ReasoningDetail, type ReasoningState } from './reasoning-state.js';
+
+/** Mistral sends its reasoning, and the text after it, as parts. */
+interface ContentPart {
+  text?: string;
+  thinking?: ContentPart[];
+}
+
+interface Delta {
+  content?: string | ContentPart[] | null;
+  refusal?: string | null;
+  reasoning_content?: string | null;
+  reasoning?: string | null;
+  reasoning_details?: ReasoningDetail[] | null;
+  tool_calls?: CallFragment[] | null;
+}
+
+export interface Chunk {
+  choices?: { delta?: Delta; finish_reason?: string | null; error?: unknown }[] | null;
+  usage?: (Partial<CompletionUsage> & { prompt_cache_hit_tokens?: number }) | null;
+  error?: unknown;
+}
+
+/** Translates a Chat Completions stream. Calls are held until it ends, since their fragments can interleave. */
+export class ChunkReader implements StreamReader {
+  readonly #exchange: Exchange;
+  readonly #state: ReasoningState = {};
+  readonly #assembler = new CallAssembler();
+  readonly #answer: Answer;
+  #finishReason: string | undefined;
+  #usage: Chunk['usage'];
+  /** Usage in a chunk of its own comes last, so the answer is whole even if no reason is given. */
+  #endsWithUsage = false;
+
+  constructor(exchange: Exchange) {
+    this.#exchange = exchange;
+    this.#answer = new Answer(exchange, {
+      inTags: (tags) => Object.assign(this.#state, { field: 'content', tags }),
+      state: () => JSON.stringify({ field: this.#state.field, tags: this.#state.tags }),
+    });
+  }
+
+  read(data: string): void {
+    if (data === '[DONE]') return this.#finish();
+    this.take(parseEvent(this.#exchange.provider, data));
+  }
+
+  take(chunk: Chunk): void {
+    const choice = chunk.choices?.[0];
+    if (isError(chunk.error)) throw streamFailure(this.#exchange.provider, chunk);
+    if (isError(choice?.error)) throw streamFailure(this.#exchange.provider, choice);
+    const delta = choice?.delta;
+    if (delta) this.#readDelta(delta);
+    if (choice?.finish_reason) this.#finishReason = choice.finish_reason;
+    if (chunk.usage) this.#usage = chunk.usage;
+    if (delta?.content || delta?.tool_calls || delta?.reasoning_content || delta?.reasoning)
+      this.#endsWithUsage = false;
+    else if (chunk.usage?.completion_tokens) this.#endsWithUsage = true;
+  }
+
+  end(wasDropped = false): void {
+    if (this.#finishReason || (this.#endsWithUsage && !wasDropped)) this.#finish();
+  }
+
+  #readDelta({ content, refusal, reasoning_content, reasoning, reasoning_details, tool_calls }: Delta): void {
+    // Some servers send the same text under both names.
+    if (reasoning_content) this.#reason(reasoning_content, 'reasoning_content');
+    else if (reasoning) this.#reason(reasoning, 'reasoning');
+    if (reasoning_details) for (const detail of reasoning_details) addDetail((this.#state.details ??= []), detail);
+
+    if (Array.isArray(content)) {
+      for (const { text, thinking } of content) {
+        for (const thought of thinking ?? []) this.#reason(thought.text ?? '', 'parts');
+        this.#answer.text(text ?? '');
+      }
+    } else if (content) this.#answer.text(content);
+    if (refusal) this.#answer.text(refusal);
+    if (tool_calls) for (const fragment of tool_calls) this.#assembler.add(fragment);
+  }
+
+  #reason(delta: string, field: ReasoningState['field']): void {
+    this.#state.field = field;
+    this.#answer.reasoning(delta);
+  }
+
+  #finish(): void {
+    const { provider } = this.#exchange;
+    const answer = this.#answer;
+    const calls = this.#assembler.calls.filter((call) => call.name || call.arguments);
+    const reason = this.#finishReason;
+    const usage = this.#countTokens();
+    if (reason === 'length' || reason === 'content_filter') throw stoppedEarly(this.#exchange, reason, usage);
+    if (reason === 'model_context_window_exceeded' || reason === 'model_length') throw overflowFailure(provider);
+    if (reason && /error|abort|insufficient|malformed/i.test(reason))
+      throw providerFailure(provider, `gave up (${reason}).`, 'broken');
+    // A proxy can close a broken stream with `[DONE]`.
+    if (!reason && !calls.every((call) => parseObject(call.arguments))) throw cutOffFailure(provider);
+
+    answer.endText();
+    // Signatures can come last, after the reasoning item has closed. They then get an item of their own.
+    if (calls.some(({ extra }) => extra)) this.#state.extras = calls.map(({ extra }) => extra);
+    if (this.#state.details || this.#state.extras) answer.endReasoning(JSON.stringify(this.#state));
+    for (const call of calls) answer.call(call);
+    answer.finish(usage, reason === 'tool_calls');
+  }
+
+  #countTokens(): Usage {
+    const usage = this.#usage;
+    return {
+      input: usage?.prompt_tokens ?? 0,
+      cached: usage?.prompt_tokens_details?.cached_tokens ?? usage?.prompt_cache_hit_tokens ?? 0,
+      output: usage?.completion_tokens ?? 0,
+      reasoning: usage?.completion_tokens_details?.reasoning_tokens ?? 0,
+    };
+  }
+}

@@ -1,0 +1,50 @@
+import { parseEvent } from '../../gateway/upstream/provider-failure.js';
+import type { CallFragment } from '../chat-completions/call-assembler.js';
+import { ChunkReader } from '../chat-completions/chunk-reader.js';
+import type { Exchange, StreamReader } from '../protocol.js';
+import { ollamaWindow } from './window.js';
+
+interface Line {
+  message?: { content?: string; thinking?: string; tool_calls?: CallFragment[] | null };
+  done?: boolean;
+  done_reason?: string;
+  /** The whole prompt, also where most of it was cached. */
+  prompt_eval_count?: number;
+  eval_count?: number;
+  error?: unknown;
+}
+
+/** Reads each line of Ollama's stream as the Chat Completions chunk that says the same. */
+export class LineReader implements StreamReader {
+  readonly #exchange: Exchange;
+  readonly #chunks: ChunkReader;
+  #calls = 0;
+
+  constructor(exchange: Exchange) {
+    this.#exchange = exchange;
+    this.#chunks = new ChunkReader(exchange);
+  }
+
+  read(data: string): void {
+    const line: Line = parseEvent(this.#exchange.provider, data);
+    const { content, thinking, tool_calls } = line.message ?? {};
+    // Each call comes whole. Older releases give them no id, and all the same index.
+    const calls = tool_calls?.map((call) => ({ ...call, index: this.#calls++ }));
+    const delta = { content, reasoning_content: thinking, tool_calls: calls };
+    if (!line.done) return this.#chunks.take({ choices: [{ delta }], error: line.error });
+
+    this.#chunks.take({
+      choices: [{ delta, finish_reason: this.#finishReason(line) }],
+      usage: { prompt_tokens: line.prompt_eval_count, completion_tokens: line.eval_count },
+    });
+    this.#chunks.end();
+  }
+
+  /** Ollama says `length` both at the output limit and when the window is full. Only the counts tell which. */
+  #finishReason({ done_reason, prompt_eval_count: input = 0, eval_count: output = 0 }: Line): string {
+    if (done_reason !== 'length') return done_reason || 'stop';
+    const { request, model } = this.#exchange;
+    const limit = request.max_output_tokens ?? model.maxOutputTokens ?? 0;
+    return input + output >= ollamaWindow(model) || output < limit ? 'model_context_window_exceeded' : 'length';
+  }
+}

@@ -1,0 +1,82 @@
+import { BoundedMap } from '../../base/bounded-map.js';
+import type { Engine } from '../../engines/engine.js';
+import type { Host } from '../../host/host.js';
+import { replaceIds } from './replace-ids.js';
+
+const MAX_MOVED = 100_000;
+
+/**
+ * An engine cannot adopt an id, so a chat that changed sides has two: the client's and its engine's.
+ * Frames are translated as they enter and leave, and all else in the adapter uses the engine's.
+ */
+export class ChatIds {
+  #saved: readonly [string, string][] = [];
+  /** Those that are not in the file: not yet, or never for an ephemeral chat. */
+  readonly #unsaved = new BoundedMap<string, string>(MAX_MOVED);
+  readonly #failed = new Set<string>();
+  readonly #engineIds = new BoundedMap<string, string>(MAX_MOVED);
+  #clientIds = new Map<string, string>();
+  readonly #renaming = new WeakSet<Engine>();
+
+  constructor(private readonly host: Host) {}
+
+  toEngine(frame: Buffer): Buffer {
+    return replaceIds(frame, this.#engineIds);
+  }
+
+  toClient(frames: Buffer): Buffer {
+    return replaceIds(frames, this.#clientIds);
+  }
+
+  clientId(id: string): string {
+    return this.#clientIds.get(id) ?? id;
+  }
+
+  /** Whether this engine's streamed fragments need translating. */
+  isRenaming(engine: Engine): boolean {
+    return this.#renaming.has(engine);
+  }
+
+  noteHeld(id: string, engine: Engine): void {
+    if (this.#clientIds.has(id)) this.#renaming.add(engine);
+  }
+
+  /** Takes up what earlier launches and other adapters have saved, and tries again to save what we could not. */
+  refresh(): void {
+    this.#read();
+    for (const clientId of [...this.#failed]) void this.save(clientId);
+  }
+
+  link(clientId: string, engineId: string): void {
+    this.#unsaved.set(clientId, engineId);
+    this.#index();
+  }
+
+  /** Makes a link last. Until that works, a restart would list the chat under its engine's id. */
+  async save(clientId: string): Promise<void> {
+    const { state } = this.host;
+    const link: [string, string] = [clientId, this.#engineIds.get(clientId) ?? clientId];
+    this.#failed.delete(clientId);
+    try {
+      await state.save(state.moved, (links) => [...links.filter(([id]) => id !== clientId), link].slice(-MAX_MOVED));
+      if (this.#unsaved.get(clientId) === link[1]) this.#unsaved.delete(clientId);
+    } catch (error) {
+      this.#failed.add(clientId);
+      state.tell(error);
+    }
+    this.#read();
+  }
+
+  #read(): void {
+    const saved = this.host.state.moved.read();
+    if (saved === this.#saved) return;
+    this.#saved = saved;
+    this.#index();
+  }
+
+  #index(): void {
+    // What is known stays known, so that open chats outlive the loss of the file.
+    for (const [clientId, engineId] of [...this.#saved, ...this.#unsaved]) this.#engineIds.set(clientId, engineId);
+    this.#clientIds = new Map([...this.#engineIds].map(([clientId, engineId]) => [engineId, clientId]));
+  }
+}

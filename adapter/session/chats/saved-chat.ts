@@ -1,0 +1,27 @@
+import type { Thread } from '#protocol/v2';
+import { PROVIDER_ID } from '../../host/executor-command.js';
+import { invalidRequest } from '../../wire/rpc-error.js';
+import type { Session } from '../session.js';
+
+/** What an engine answers to `thread/read` for an id that it does not know. */
+export const NO_SUCH_CHAT = /thread not (loaded|found)|no rollout found|invalid (thread|session) id/;
+
+/** A chat's metadata, if it is a gateway chat. Asking starts no executor. */
+export async function gatewayThread(threadId: string | undefined, session: Session): Promise<Thread | undefined> {
+  const holder = session.chats.holder(threadId);
+  if (threadId === undefined || holder === session.native) return undefined;
+  const reply = await (holder ?? session.native).ask('thread/read', { threadId });
+  // An executor that fails to answer must not make its chat pass for a native one, which would be forked onto OpenAI.
+  if (holder && !reply.ok) reply.result();
+  const thread = reply.read('thread') as Thread | undefined;
+  return thread?.modelProvider === PROVIDER_ID ? thread : undefined;
+}
+
+/** For a chat that is not a gateway chat, and so would be taken for a native one. */
+export async function refuseMissingChat(threadId: string | undefined, session: Session): Promise<void> {
+  const reply = await session.native.ask('thread/read', { threadId: threadId ?? '' });
+  if (reply.ok) return;
+  if (!NO_SUCH_CHAT.test(reply.bytes.toString())) reply.result();
+  // Clients know a missing chat by the engine's own words for it.
+  throw invalidRequest(`no rollout found for thread id ${threadId}. This chat does not exist. Start a new one.`);
+}
