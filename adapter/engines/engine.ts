@@ -1,7 +1,7 @@
 import { BoundedMap } from '../base/bounded-map.js';
 import { forgiving } from '../base/errors.js';
 import { type FrameChannel, NEWLINE } from '../wire/frame-channel.js';
-import { type ClientRequest, Reply, type RequestMethod, type RequestParams } from '../wire/messages.js';
+import { type ClientRequest, type OnReply, Reply, type RequestMethod, type RequestParams } from '../wire/messages.js';
 import { Peer } from '../wire/peer.js';
 import { type Header, type IdText, isDelta, readHeader } from '../wire/read-header.js';
 import { refusal } from '../wire/rpc-error.js';
@@ -27,7 +27,7 @@ let engines = 0;
 export class Engine extends Peer {
   readonly number = ++engines;
   /** A client may use one id twice, and the engine answers both. */
-  readonly #waiting = new BoundedMap<IdText, ((reply: Reply) => void)[]>(MAX_UNANSWERED);
+  readonly #waiting = new BoundedMap<IdText, OnReply[]>(MAX_UNANSWERED);
   readonly #brake = new FloodBrake();
   #calls = 0;
   #closeReason: string | undefined;
@@ -59,8 +59,8 @@ export class Engine extends Peer {
     return this.#waiting.has(id);
   }
 
-  /** Sends a request. `onReply` runs before any frame that follows the reply. */
-  send(id: IdText, frame: Buffer, onReply: (reply: Reply) => void): void {
+  /** Sends a request. */
+  send(id: IdText, frame: Buffer, onReply: OnReply): void {
     this.#waiting.set(id, [...(this.#waiting.get(id) ?? []), onReply]);
     if (this.isOpen) this.write(frame, this.client);
     else this.#failAll();
@@ -73,11 +73,11 @@ export class Engine extends Peer {
     return reply as Promise<Reply<Result>>;
   }
 
-  /** Sends a request of our own. `onReply` runs before any frame that follows the reply. */
+  /** Sends a request of our own. */
   ask<Result = unknown, M extends RequestMethod = RequestMethod>(
     method: M,
     params: RequestParams<M>,
-    onReply?: (reply: Reply<Result>) => void,
+    onReply?: OnReply<Result>,
   ): Promise<Reply<Result>> {
     const id = ownId(0, String(++this.#calls));
     return new Promise((resolve) => {

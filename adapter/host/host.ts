@@ -3,6 +3,7 @@ import { BoundedMap } from '../base/bounded-map.js';
 import { errorCode, errorMessage } from '../base/errors.js';
 import type { EventLog } from '../base/event-log.js';
 import { resolvePath } from '../base/resolve-path.js';
+import { StateHolder } from '../base/state-holder.js';
 import type { Config } from '../config/config-schema.js';
 import { configFileAt } from '../config/default-paths.js';
 import { flagValue, isSetting, parseArguments } from '../engines/codex-arguments.js';
@@ -12,6 +13,7 @@ import type { NativeSource } from '../models/native/native-rows.js';
 import type { Catalog } from '../models/prepare-catalog.js';
 import { executorSource } from './executor-source.js';
 import { Notices } from './notices.js';
+import { ProcessSettings } from './process-settings.js';
 import { State } from './state.js';
 
 /** How the adapter was started: the options of `gateway codex-shim`. */
@@ -30,7 +32,7 @@ interface Offer {
 }
 
 /** What the sessions of one adapter process share: the config, the catalog, our state and the source of executors. */
-export class Host {
+export class Host extends StateHolder {
   readonly configFile: string;
   /** The client's arguments for the engine. */
   readonly args: readonly string[];
@@ -39,7 +41,8 @@ export class Host {
   readonly state: State;
   /** The client tools that loaded gateway chats were started with. */
   readonly clientTools = new BoundedMap<string, readonly DynamicToolSpec[]>(4096);
-  readonly executors = executorSource(this);
+  readonly executorSource = executorSource(this);
+  readonly processSettings = new ProcessSettings();
   /** A guess, until the native engine has said. */
   codexHome = codexHome();
   /** The last config that was valid. */
@@ -49,6 +52,7 @@ export class Host {
   #source: Omit<NativeSource, 'codexHome'> | undefined;
 
   constructor({ codex, config, args, signedOut = false }: ShimOptions) {
+    super();
     this.configFile = configFileAt(config);
     this.args = args;
     this.signedOut = signedOut;

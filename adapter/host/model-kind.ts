@@ -6,10 +6,11 @@ import { type NamedAlias, nearestAlias } from '../config/nearest-alias.js';
 import { refusal } from '../wire/rpc-error.js';
 import type { Host } from './host.js';
 
-export type Side = 'native' | 'gateway';
+/** Whether a model, and a chat on it, runs on the native engine or on an executor. */
+export type Kind = 'native' | 'gateway';
 
-/** Which engine runs this model. An alias that cannot be served now is refused, so that it never goes to OpenAI. */
-export async function sideOfModel(model: string, host: Host): Promise<Side> {
+/** An alias that cannot be served now is refused, so that it never goes to OpenAI. */
+export async function kindOfModel(model: string, host: Host): Promise<Kind> {
   const fault = await host.config().then(() => undefined, errorMessage);
   const isListed = host.lastConfig !== undefined && findAlias(host.lastConfig, model) !== undefined;
   const isWritten = fault !== undefined && writtenAliases(host.configFile).includes(model);
@@ -23,8 +24,8 @@ export async function sideOfModel(model: string, host: Host): Promise<Side> {
 
 /** For a caller that only needs to keep an alias away from the native engine. */
 export function isAlias(model: string, host: Host): Promise<boolean> {
-  return sideOfModel(model, host).then(
-    (side) => side === 'gateway',
+  return kindOfModel(model, host).then(
+    (kind) => kind === 'gateway',
     () => true,
   );
 }
@@ -36,6 +37,17 @@ export async function refuseMistypedAlias(model: string, host: Host): Promise<vo
   throw refusal(
     'modelUnavailable',
     `"${model}" is not an alias. The nearest is "${meant}", and \`gateway models\` shows them all.`,
+  );
+}
+
+/** Refuses a model of this `kind` for a chat that is of the other, and has a history. */
+export async function refuseChangeOfKind(model: string, kind: Kind, host: Host): Promise<never> {
+  if (kind === 'native') await refuseMistypedAlias(model, host);
+  throw refusal(
+    'providerChange',
+    kind === 'gateway'
+      ? `This chat runs on native models and cannot switch to ${model}. Fork it onto ${model}, or start a new chat.`
+      : `This chat runs on gateway models and cannot switch to ${model}. Pick a gateway model, or start a new chat.`,
   );
 }
 

@@ -2,20 +2,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { BoundedMap } from '../base/bounded-map.js';
 import type { RequestMethod, RequestParams } from '../wire/messages.js';
 import type { Executor } from './executor.js';
-import type { Host } from './host.js';
 
 const BROADCAST_MS = 2000;
 
-const byHost = new WeakMap<Host, ProcessSettings>();
-
 /** All sessions of a process have one native engine, so what any client sets there holds for the executors of all. */
-export function processSettings(host: Host): ProcessSettings {
-  const settings = byHost.get(host) ?? new ProcessSettings();
-  byHost.set(host, settings);
-  return settings;
-}
-
-class ProcessSettings {
+export class ProcessSettings {
   /** Oldest first. */
   readonly #settings = new BoundedMap<string, (executor: Executor) => Promise<unknown>>(256);
   readonly #executors = new Set<Executor>();

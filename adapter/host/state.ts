@@ -32,7 +32,7 @@ export class State {
     return this.#list('saved-defaults', (entry) => isString(entry?.model) && isString(entry?.codexHome));
   }
 
-  /** For each chat that changed sides, the id that its client holds and the id that its engine knows. */
+  /** For each chat that changed kind, the id that its client holds and the id that its engine knows. */
   get moved(): JsonStore<[string, string][]> {
     return this.#list('moved-chats', isPair);
   }

@@ -5,7 +5,7 @@ import { type Exit, STOP_SIGNALS } from '../engines/engine-command.js';
 import { EngineProcess } from '../engines/engine-process.js';
 import type { StdioEngine } from '../engines/stdio-engine.js';
 import { Host, type ShimOptions } from '../host/host.js';
-import { Session } from '../session/session.js';
+import { openSession } from '../session/open-session.js';
 import { streamChannel } from '../wire/frame-channel.js';
 
 const FLUSH_MS = 2000;
@@ -15,7 +15,7 @@ export async function serveStdio(native: StdioEngine, options: ShimOptions): Pro
   // A client that has gone takes our stderr with it, and there are still engines to stop.
   process.stderr.on('error', () => {});
   forgiveStrayRejections();
-  const session = new Session(new Host(options), streamChannel(process.stdin, process.stdout), native);
+  const session = openSession(new Host(options), streamChannel(process.stdin, process.stdout), native);
   for (const signal of STOP_SIGNALS) {
     process.on(signal, () => {
       native.signal(signal);

@@ -6,7 +6,8 @@ import { JsonStore } from '../base/json-store.js';
 import { connectEngine } from '../engines/connect-engine.js';
 import type { ListeningEngine } from '../engines/listening-engine.js';
 import type { Host } from '../host/host.js';
-import { Session } from '../session/session.js';
+import type { Session } from '../session/core/session.js';
+import { openSession } from '../session/open-session.js';
 import { MAX_FRAGMENT_BYTES, WEBSOCKET_OPTIONS, websocketChannel } from '../wire/websocket-channel.js';
 
 const MAX_CONNECTIONS = 256;
@@ -43,7 +44,7 @@ export class SessionServer {
     let session: Session | undefined;
     // A failed handshake makes no call.
     this.#webSockets.handleUpgrade(request, socket, head, (webSocket) => {
-      session = new Session(this.host, websocketChannel(webSocket, socket), native);
+      session = openSession(this.host, websocketChannel(webSocket, socket), native);
     });
     if (!session) native.close();
   }

@@ -1,7 +1,10 @@
 import { forgiving } from '../base/errors.js';
 import type { Engine } from '../engines/engine.js';
 import type { Notification, NotificationMethod, NotificationParams } from '../wire/messages.js';
-import { commandEnded, commandStarted, reportCommands } from './background/follow-commands.js';
+import type { Observer, Session } from './core/session.js';
+import { settingsAnnounced } from './moves/announce-settings.js';
+import { chatDeleted, serverChanged } from './moves/former-self.js';
+import { commandEnded, commandStarted, reportCommands } from './rules/exit-notices.js';
 import {
   chatClosed,
   chatStarted,
@@ -9,21 +12,16 @@ import {
   statusChanged,
   turnCompleted,
   turnStarted,
-} from './chats/follow-chats.js';
-import { chatDeleted, serverChanged } from './chats/former-self.js';
-import { searchProgressed } from './listing/live-status.js';
-import type { Session } from './session.js';
-import { followGoal } from './switching/own-turns.js';
-import { noteTokens, noteTurnModel } from './switching/turn-model.js';
-
-/** Sees a notification of any engine before the client does, and may patch or drop it. */
-export type Observer<Params = object> = (notification: Notification<Params>, engine: Engine, session: Session) => void;
+} from './rules/follow-chats.js';
+import { searchProgressed } from './rules/list-chats.js';
+import { followGoal } from './rules/own-turns.js';
+import { noteTokens, noteTurnModel } from './rules/turn-model.js';
 
 /** Executors send these even if the client has opted out of them. Streamed fragments cannot be observed. */
 export const OBSERVERS: { [M in NotificationMethod]?: Observer<NotificationParams<M>>[] } = {
   'thread/started': [chatStarted],
   'thread/status/changed': [statusChanged],
-  'thread/settings/updated': [settingsUpdated],
+  'thread/settings/updated': [settingsUpdated, settingsAnnounced],
   'thread/closed': [chatClosed],
   'thread/deleted': [chatDeleted],
   'mcpServer/startupStatus/updated': [serverChanged],

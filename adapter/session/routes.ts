@@ -1,28 +1,19 @@
-import type { ClientRequest, RequestMethod, RequestParams } from '../wire/messages.js';
-import { changeChat } from './handlers/change-chat.js';
-import { changeTurn } from './handlers/change-turn.js';
-import { forkChat } from './handlers/fork-chat.js';
-import { cancelSample, startStream, stopStream, takeSample } from './handlers/handles.js';
-import { initialize } from './handlers/initialize.js';
-import { listChats, listLoaded, searchChats } from './handlers/list-chats.js';
-import { listModels } from './handlers/list-models.js';
-import { onItsModel, startReview } from './handlers/on-its-model.js';
-import { changePlugins, processSetting, reloadServers } from './handlers/process-settings.js';
-import { readAccount } from './handlers/read-account.js';
-import { readConfig } from './handlers/read-config.js';
-import { readUsage } from './handlers/read-usage.js';
-import { resumeChat } from './handlers/resume-chat.js';
-import { setGoal } from './handlers/set-goal.js';
-import { startChat } from './handlers/start-chat.js';
-import { describeChat, fillChat, leaveChat, toNative, toOwner } from './handlers/to-owner.js';
-import { writeConfig, writeConfigValue } from './handlers/write-config.js';
-import type { Session } from './session.js';
-
-/**
- * Sees to it that a request is answered: by `session.relay`, by `session.answer`, or by throwing.
- * Later requests about the same chat wait until this one has been sent on or its handler has finished.
- */
-export type Handler<Params = object> = (request: ClientRequest<Params>, session: Session) => Promise<void> | void;
+import type { RequestMethod, RequestParams } from '../wire/messages.js';
+import type { Handler } from './core/session.js';
+import { readAccount, readUsage } from './rules/account.js';
+import { changeSettings, startTurn } from './rules/change-chat.js';
+import { forkChat } from './rules/fork-chat.js';
+import { cancelSample, startStream, stopStream, takeSample } from './rules/handles.js';
+import { initialize } from './rules/initialize.js';
+import { listChats, listLoaded, searchChats } from './rules/list-chats.js';
+import { listModels } from './rules/list-models.js';
+import { onItsModel, setGoal, startReview } from './rules/on-its-model.js';
+import { changePlugins, processSetting, reloadServers } from './rules/process-settings.js';
+import { resumeChat } from './rules/resume-chat.js';
+import { readConfig, writeConfig, writeConfigValue } from './rules/saved-default.js';
+import { startChat } from './rules/start-chat.js';
+import { changeTurn } from './rules/switch-mid-turn.js';
+import { describeChat, fillChat, leaveChat, toNative, toOwner } from './rules/to-owner.js';
 
 const ROUTES: { [M in RequestMethod]?: Handler<RequestParams<M>> } = {
   initialize,
@@ -37,8 +28,8 @@ const ROUTES: { [M in RequestMethod]?: Handler<RequestParams<M>> } = {
   'thread/start': startChat,
   'thread/resume': resumeChat,
   'thread/fork': forkChat,
-  'turn/start': changeChat,
-  'thread/settings/update': changeChat,
+  'turn/start': startTurn,
+  'thread/settings/update': changeSettings,
   'turn/settings/update': changeTurn,
 
   'thread/list': listChats,

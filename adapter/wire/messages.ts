@@ -31,8 +31,9 @@ export class ClientRequest<Params = object> {
     return this.#params;
   }
 
-  /** Sets members of the params, or of the object at `path` inside them. Undefined removes one. */
-  patch(changes: object, ...path: string[]): void {
+  /** Sets members of the params, or of the object at `path` inside them. A member that is undefined is removed. */
+  patch(changes: object | undefined, ...path: string[]): void {
+    if (!changes) return;
     this.bytes = patchJson(this.bytes, ['params', ...path], changes);
     this.#params = undefined;
   }
@@ -60,6 +61,9 @@ export class Reply<Result = unknown> {
     this.bytes = patchJson(this.bytes, ['result', ...path], changes);
   }
 }
+
+/** May read or patch a reply. It runs before any later frame is handled. */
+export type OnReply<Result = unknown> = (reply: Reply<Result>) => unknown;
 
 /** An engine's notification, parsed only as far as it is asked about. */
 export class Notification<Params = object> {

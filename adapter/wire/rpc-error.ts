@@ -13,6 +13,9 @@ const CODES = {
 const INVALID_REQUEST = -32600;
 const INTERNAL_ERROR = -32603;
 
+/** What an engine answers to `thread/read` for an id that it does not know. */
+export const NO_SUCH_CHAT = /thread not (loaded|found)|no rollout found|invalid (thread|session) id/;
+
 export interface WireError {
   code: number;
   message: string;

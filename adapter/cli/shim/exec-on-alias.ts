@@ -4,7 +4,7 @@ import { type Exit, runUnchanged } from '../../engines/engine-command.js';
 import { startEmbeddedGateway } from '../../host/embedded-gateway.js';
 import { executorCommand } from '../../host/executor-command.js';
 import type { Host } from '../../host/host.js';
-import { startingEffort } from '../../session/defaults/starting-effort.js';
+import { startingEffort } from '../../host/starting-effort.js';
 import type { GatewayChoice } from './place-command.js';
 
 /** These choose another provider, and win over our `-c`. As in a chat, the alias decides. */

@@ -2,7 +2,7 @@ import type { Thread, ThreadListParams, ThreadListResponse, ThreadReadResponse, 
 import { errorMessage } from '../../base/errors.js';
 import type { Call } from '../../engines/engine-client.js';
 import { PROVIDER_ID } from '../../host/executor-command.js';
-import { NO_SUCH_CHAT } from '../../session/chats/saved-chat.js';
+import { NO_SUCH_CHAT } from '../../wire/rpc-error.js';
 import { workingFolder } from './command-settings.js';
 import { type CodexCommand, hasOption } from './read-command.js';
 

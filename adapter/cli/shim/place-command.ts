@@ -4,10 +4,9 @@ import { isSetting } from '../../engines/codex-arguments.js';
 import type { Call } from '../../engines/engine-client.js';
 import { PROVIDER_ID } from '../../host/executor-command.js';
 import type { Host } from '../../host/host.js';
-import { isAlias, mayMeanAlias, refuseMistypedAlias, sideOfModel } from '../../host/model-kind.js';
+import { isAlias, kindOfModel, mayMeanAlias, refuseChangeOfKind, refuseMistypedAlias } from '../../host/model-kind.js';
 import type { SavedDefault } from '../../host/state.js';
 import { loadConfig } from '../../models/load-config.js';
-import { sideChangeRefusal } from '../../session/chats/side-change.js';
 import { type Layers, projectSettings, readLayers, realFolder, type Settings } from './command-settings.js';
 import { CHAT_ID, chatCalled, lastChat } from './find-chat.js';
 import { type CodexCommand, hasOption } from './read-command.js';
@@ -29,7 +28,7 @@ export interface GatewayChoice {
   efforts: Record<'stated' | 'saved' | 'configured', string | null | undefined>;
 }
 
-/** Decides which side a command runs on. What could reach the wrong one is refused. */
+/** Decides whether a command is native or runs on the gateway. What could reach the wrong provider is refused. */
 export async function placeCommand(command: CodexCommand, host: Host): Promise<Placement> {
   // Not through the host, which would print a fault of the config beside a native command's own output.
   host.lastConfig = await loadConfig(host.configFile).catch(() => undefined);
@@ -76,9 +75,8 @@ async function chooseModel(
     const model = named ?? chat.model;
     if (model == null) throw new UserError('This chat runs on gateway models. Name the one to go on with, with -m.');
     // A sub-agent may have been given a native model, which the gateway serves.
-    if ((await sideOfModel(model, host)) === 'native' && model !== chat.model) {
-      await refuseMistypedAlias(model, host);
-      throw sideChangeRefusal(model, 'native');
+    if ((await kindOfModel(model, host)) === 'native' && model !== chat.model) {
+      await refuseChangeOfKind(model, 'native', host);
     }
     return { model, effort: model === chat.model ? chat.reasoningEffort : undefined };
   }
@@ -91,12 +89,12 @@ async function chooseModel(
   );
   let alias: string | undefined;
   for (const model of models) {
-    if ((await sideOfModel(model, host)) === 'gateway') alias ??= model;
+    if ((await kindOfModel(model, host)) === 'gateway') alias ??= model;
     // A provider of the user's own may have a model by any name.
     else if ((settings.model_provider ?? 'openai') === 'openai') await refuseMistypedAlias(model, host);
   }
   if (alias === undefined) return undefined;
-  if (chat && command.action === 'resume') throw sideChangeRefusal(alias, 'gateway');
+  if (chat && command.action === 'resume') await refuseChangeOfKind(alias, 'gateway', host);
   return { model: alias, effort: alias === usable?.model ? usable.effort : undefined };
 }
 
@@ -118,7 +116,7 @@ function savedDefault(
 /** Without its default the client opens on a native model, which it shows. A prompt that is sent at once is refused. */
 async function isUsable({ model }: SavedDefault, command: CodexCommand, host: Host): Promise<boolean> {
   try {
-    return (await sideOfModel(model, host)) === 'gateway';
+    return (await kindOfModel(model, host)) === 'gateway';
   } catch (cause) {
     const hasPrompt =
       command.door !== 'terminal' || command.unknownWord !== undefined || hasOption(command.parsed, '--');
@@ -131,7 +129,7 @@ async function isUsable({ model }: SavedDefault, command: CodexCommand, host: Ho
 
 async function sourceChat(command: CodexCommand, layers: Layers, host: Host, call: Call): Promise<Thread | undefined> {
   if (command.chat !== undefined) {
-    // A chat that changed sides while it was empty is listed under an id that no engine knows.
+    // A chat that changed kind while it was empty is listed under an id that no engine knows.
     const moved = CHAT_ID.test(command.chat) ? new Map(host.state.moved.read()).get(command.chat) : undefined;
     return chatCalled(moved ?? command.chat, command, call);
   }

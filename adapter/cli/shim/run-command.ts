@@ -29,7 +29,7 @@ export async function runCommand(
     return (await import('./exec-on-alias.js')).execOnAlias(withChat(command, chatId), gateway, host);
   }
   const { openTerminal } = await import('./open-terminal.js');
-  // The adapter shows a chat that changed sides under the id that it had before.
+  // The adapter shows a chat that changed kind under the id that it had before.
   const shownId = host.state.moved.read().find(([, id]) => id === chatId)?.[0] ?? chatId;
   return openTerminal({ ...(await host.source()), config: host.configFile }, withChat(command, shownId));
 }
