@@ -50,8 +50,9 @@ async function bundleAdapter() {
     outdir: 'dist/adapter/cli',
     bundle: true,
     splitting: true,
-    // The parts of zod that we use load in a sixth of the time that all of it takes.
-    external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
+    // These two read the config at every launch. The parts of zod that we use load in a sixth of the time of the whole.
+    external: Object.keys(manifest.dependencies).filter((name) => !['zod', 'jsonc-parser'].includes(name)),
+    mainFields: ['module', 'main'],
   });
 }
 

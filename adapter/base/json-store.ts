@@ -1,6 +1,7 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { errorCode, errorMessage, UserError } from './errors.js';
 import { fileIdentity } from './file-identity.js';
+import { parseObject } from './json.js';
 import { withLock, writePrivateFile } from './private-files.js';
 
 interface JsonStoreOptions<T> {
@@ -70,7 +71,7 @@ export class JsonStore<T> {
     const text = readIfPresent(file);
     if (text === undefined) return empty;
 
-    const stored = parse(text);
+    const stored = parseObject(text);
     if (typeof stored?.version === 'number' && stored.version > version) {
       throw new UserError(`${file} was written by a newer Lockstep. Update Lockstep to use it.`);
     }
@@ -89,13 +90,5 @@ function readIfPresent(file: string): string | undefined {
   } catch (cause) {
     if (errorCode(cause) === 'ENOENT') return undefined;
     throw new UserError(`${file} cannot be read (${errorMessage(cause)}). Check its owner and mode.`, { cause });
-  }
-}
-
-function parse(text: string): { version?: unknown; data?: unknown } | null {
-  try {
-    return JSON.parse(text) as object | null;
-  } catch {
-    return null;
   }
 }

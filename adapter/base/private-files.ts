@@ -3,16 +3,16 @@ import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { errorCode } from './errors.js';
 
+const STALE_MS = 5000;
+const MAX_ATTEMPTS = 800;
+const MAX_PAUSE_MS = 50;
+
 /** Replaces a file in one step. Only the user can read it, or enter a folder that is made for it. */
 export async function writePrivateFile(file: string, content: string): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
   await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
   await writeFileAtomic(file, content, { mode: 0o600 });
 }
-
-const STALE_MS = 5000;
-const MAX_ATTEMPTS = 800;
-const MAX_PAUSE_MS = 50;
 
 /** Runs `work` while no other process holds the lock on `file`. The lock of a killed process lapses after five seconds. */
 export async function withLock<T>(file: string, work: () => T | Promise<T>): Promise<T> {

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { UserError } from '../base/errors.js';
-import { shimOptions } from './shim-options.js';
-import { runShim } from './shim/run-shim.js';
+import { runShim, shimOptions } from './shim/run-shim.js';
 
 try {
   // A client waits for `codex-shim` at every launch, so its usual spelling skips the command-line library.

@@ -1,14 +1,11 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { apiModeCommand } from './commands/api-mode.js';
-import { codexCommand } from './commands/codex.js';
-import { codexShimCommand } from './commands/codex-shim.js';
-import { doctorCommand } from './commands/doctor.js';
+import { codexCommand, codexShimCommand } from './commands/codex.js';
+import { doctorCommand, modelsCommand } from './commands/doctor.js';
 import { initCommand } from './commands/init.js';
-import { modelsCommand } from './commands/models.js';
 import { desktopCommand, sshCommand } from './commands/registrations.js';
-import { serveCommand } from './commands/serve.js';
-import { tokenCommand } from './commands/token.js';
+import { serveCommand, tokenCommand } from './commands/serve.js';
 
 // A command's file only declares it; its action imports what it needs.
 const COMMANDS = [

@@ -1,19 +1,41 @@
-import { errorMessage } from '../base/errors.js';
+import { visit } from 'jsonc-parser';
+
+/** A config is five levels deep. The parser recurses, and would run out of stack at some thousands. */
+const MAX_DEPTH = 100;
+/** As much of a string as is well written, without its closing quote; or a word with something stuck to its end. */
+const GOOD_START = /^"(?:[^"\\\p{Cc}]+|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*|^(?:true|false|null)(?![ \t\r\n,:\]}])/u;
 
 /** Parses JSON that a person wrote. An error gives the line and column, and quotes no text, which may be a key. */
 export function parseStrictJson(bytes: Uint8Array): unknown {
   const text = decode(bytes);
   if (text.trim() === '') throw new Error('It is empty. The smallest config is {"providers": []}.');
 
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (cause) {
-    const offset = faultOffset(text, errorMessage(cause));
-    throw new Error(`${position(text, offset)}: ${describeFault(text, offset)}`, { cause });
-  }
-  refuseRepeatedKeys(text);
-  return value;
+  const refuse = (offset: number, problem: string): never => {
+    throw new Error(`${position(text, offset)}: ${problem}`);
+  };
+  const open: Set<string>[] = [];
+  const begin = (offset: number): void => {
+    if (open.push(new Set()) > MAX_DEPTH) refuse(offset, `It is nested over ${MAX_DEPTH} deep. Remove these brackets.`);
+  };
+  const end = (): unknown => open.pop();
+  visit(
+    text,
+    {
+      ...{ onObjectBegin: begin, onArrayBegin: begin, onObjectEnd: end, onArrayEnd: end },
+      // `JSON.parse` keeps the last of two equal keys, so a pasted model would silently replace another.
+      onObjectProperty(key, offset, length) {
+        if (open.at(-1)?.has(key))
+          refuse(offset, `${text.slice(offset, offset + length)} is given twice. Remove or rename one.`);
+        open.at(-1)?.add(key);
+      },
+      onError(_, token) {
+        const offset = faultOffset(text, token);
+        refuse(offset, describeFault(text, offset));
+      },
+    },
+    { disallowComments: true },
+  );
+  return JSON.parse(text);
 }
 
 function decode(bytes: Uint8Array): string {
@@ -24,26 +46,11 @@ function decode(bytes: Uint8Array): string {
   }
 }
 
-function faultOffset(text: string, message: string): number {
-  const stated = /at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(message);
-  if (stated) return Number(stated[1]);
-  // V8 gives no position for an unexpected token. It is the last character of the shortest start that has one.
-  let [good, bad] = [0, text.length + 1];
-  while (bad - good > 1) {
-    const middle = (good + bad) >> 1;
-    if (hasUnexpectedToken(text.slice(0, middle))) bad = middle;
-    else good = middle;
-  }
-  return good;
-}
-
-function hasUnexpectedToken(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return false;
-  } catch (error) {
-    return errorMessage(error).startsWith('Unexpected token');
-  }
+/** The parser names a whole token. Within one, the fault is the first character that does not belong. */
+function faultOffset(text: string, token: number): number {
+  const end = token + (GOOD_START.exec(text.slice(token))?.[0].length ?? 0);
+  if (end === token || text[end] === '"') return token;
+  return text[end] === '\\' ? end + 1 : end;
 }
 
 function describeFault(text: string, offset: number): string {
@@ -59,21 +66,6 @@ function describeFault(text: string, offset: number): string {
     ? `U+${found.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`
     : found;
   return `JSON does not allow ${shown} here. Check the commas, colons and quotes before it.`;
-}
-
-// `JSON.parse` keeps the last of two equal keys, so a pasted model would silently replace another.
-function refuseRepeatedKeys(text: string): void {
-  const open: Set<string>[] = [];
-  for (const { 0: token, 1: quoted, 2: colon, index } of text.matchAll(/("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}]/g)) {
-    if (token === '{') open.push(new Set());
-    else if (token === '}') open.pop();
-    else if (quoted && colon) {
-      const key = JSON.parse(quoted) as string;
-      if (open.at(-1)?.has(key))
-        throw new Error(`${position(text, index)}: ${quoted} is given twice. Remove or rename one.`);
-      open.at(-1)?.add(key);
-    }
-  }
 }
 
 function position(text: string, offset: number): string {

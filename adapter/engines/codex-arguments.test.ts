@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
-import { shimOptions } from '../cli/shim-options.js';
+import { shimOptions } from '../cli/shim/run-shim.js';
 import { executorArguments, parseArguments, sessionAddress } from './codex-arguments.js';
 
 const words = (line) => line.split(' ');

@@ -6,15 +6,8 @@ const VALUE_OPTIONS = new Set(
   --ws-max-clock-skew-seconds --thread-source --cyber-access-program --output-schema --color -o --output-last-message
   --base --commit --title --thread --message`.split(/\s+/),
 );
-const NO_SESSION_OPTIONS = new Set([
-  '--',
-  '-h',
-  '--help',
-  '-V',
-  '--version',
-  '--print-startup-config',
-  '--startup-oauth',
-]);
+export const HELP_OPTIONS = ['-h', '--help', '-V', '--version'];
+const NO_SESSION_OPTIONS = [...HELP_OPTIONS, '--', '--print-startup-config', '--startup-oauth'];
 const LISTEN_OPTIONS = new Set(['--listen', '--stdio']);
 
 export const STDIO = 'stdio://';
@@ -29,9 +22,7 @@ export interface Argument {
 /** Where the `app-server` session that these arguments start would listen. Undefined for any other command. */
 export function sessionAddress(args: readonly string[]): string | undefined {
   const parsed = parseArguments(args);
-  const commands = parsed.filter(({ name }) => !name.startsWith('-'));
-  if (commands.length !== 1 || commands[0]?.name !== 'app-server') return undefined;
-  if (parsed.some(({ name }) => NO_SESSION_OPTIONS.has(name))) return undefined;
+  if (commandWords(parsed) !== 'app-server' || hasOption(parsed, ...NO_SESSION_OPTIONS)) return undefined;
   return parsed.find(({ name }) => name === '--listen')?.value ?? STDIO;
 }
 
@@ -39,11 +30,25 @@ export function withoutListen(args: readonly string[]): string[] {
   return parseArguments(args).flatMap(({ name, words }) => (LISTEN_OPTIONS.has(name) ? [] : words));
 }
 
+export function hasOption(parsed: readonly Argument[], ...names: string[]): boolean {
+  return parsed.some(({ name }) => names.includes(name));
+}
+
+/** A subcommand's own option wins over the same one before it. */
+export function optionValue(parsed: readonly Argument[], ...names: string[]): string | undefined {
+  return parsed.findLast(({ name }) => names.includes(name))?.value;
+}
+
+/** The bare words, such as `app-server proxy`. */
+export function commandWords(parsed: readonly Argument[]): string {
+  return parsed.flatMap(({ name }) => (name.startsWith('-') ? [] : name)).join(' ');
+}
+
 export function isSetting({ name }: Argument): boolean {
   return name === '-c' || name === '--config';
 }
 
-/** The client's arguments for a second engine on stdio, with `overrides` (`key=value`) winning over its own. */
+/** The client's arguments for an executor on stdio, with `overrides` (`key=value`) winning over its own. */
 export function executorArguments(args: readonly string[], overrides: readonly string[]): string[] {
   // `--enable` wins over any -c, wherever it stands.
   const isOverridden = ({ name, value }: Argument): boolean =>

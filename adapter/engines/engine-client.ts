@@ -4,6 +4,8 @@ import { UserError } from '../base/errors.js';
 import { parseObject } from '../base/json.js';
 import { eachFrame, type FrameChannel } from '../wire/frame-channel.js';
 import { requestFrame } from '../wire/write-frame.js';
+import type { EngineCommand } from './engine-command.js';
+import { StdioEngine } from './stdio-engine.js';
 
 const TIMEOUT_MS = 30_000;
 
@@ -14,6 +16,17 @@ interface Answer {
   method?: string;
   result?: unknown;
   error?: { message: string };
+}
+
+/** An engine that is only asked about files and chats. It needs neither the login nor the plugins, which it would refresh. */
+export function signedOutServer(engine: string, flags: string[] = []): EngineCommand {
+  const settings = ['-c', 'cli_auth_credentials_store="ephemeral"', '-c', 'features.plugins=false'];
+  return { engine, args: [...flags, ...settings, 'app-server'], quiet: true };
+}
+
+/** Starts an `app-server`, is its client for the length of `use`, and stops it. */
+export async function askAppServer<T>(command: EngineCommand, use: (call: Call) => Promise<T>): Promise<T> {
+  return asClientOf(await StdioEngine.start(command), use);
 }
 
 /** Is an engine's client for the length of `use`, for commands that need an answer or two. Closes the channel. */

@@ -5,6 +5,9 @@ import { errorCode, UserError } from '../base/errors.js';
 
 // A model may run `codex` from inside a chat, so one adapter below another is no loop yet.
 const MAX_DEPTH = 4;
+const KEYBOARD_SIGNALS = ['SIGINT', 'SIGQUIT'] as const;
+const OTHER_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const;
+export const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const;
 
 export interface EngineCommand {
   engine: string;
@@ -14,6 +17,11 @@ export interface EngineCommand {
   cwd?: string;
   /** Keeps its log off our stderr. */
   quiet?: boolean;
+}
+
+export interface Exit {
+  code: number | null;
+  signal: NodeJS.Signals | null;
 }
 
 /** The environment for an engine. It counts the adapters above, which is how a path that leads back to us shows. */
@@ -30,9 +38,6 @@ export function spawnFailure({ engine }: EngineCommand, cause: Error): UserError
   return new UserError(`The engine ${engine} ${problem}. Check the path of the Codex binary.`, { cause });
 }
 
-const KEYBOARD_SIGNALS = ['SIGINT', 'SIGQUIT'] as const;
-const OTHER_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const;
-
 /** Runs the real binary on our own stdio, and passes signals on to it. */
 export function runUnchanged(command: EngineCommand): Promise<Exit> {
   const env = engineEnvironment(command);
@@ -46,13 +51,6 @@ export function runUnchanged(command: EngineCommand): Promise<Exit> {
     child.on('error', (error) => reject(spawnFailure(command, error)));
     child.on('exit', (code, signal) => resolve({ code, signal }));
   });
-}
-
-export const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const;
-
-export interface Exit {
-  code: number | null;
-  signal: NodeJS.Signals | null;
 }
 
 /** Ends this process as an engine ended, so that whoever started us sees what they would have seen without us. */

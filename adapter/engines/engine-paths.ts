@@ -5,6 +5,16 @@ import path from 'node:path';
 import { UserError } from '../base/errors.js';
 import { resolvePath } from '../base/resolve-path.js';
 
+// Where the desktop app keeps its engine. The places are those of public reports: the app has not been run here.
+const RESOURCE_FOLDERS = [
+  ...['/Applications', '~/Applications'].flatMap((folder) =>
+    ['ChatGPT.app', 'Codex.app'].map((app) => `${folder}/${app}/Contents/Resources`),
+  ),
+  ...['/usr/lib', '/opt', '/usr/share', '~/.local/lib'].map((folder) => `${folder}/chatgpt/resources`),
+];
+/** Newest first. The first is a script that runs the second, and has the Code Mode host beside it. */
+const LAYOUTS = ['codex-cli/bin/codex', 'codex-cli/CodexCLI.app/Contents/MacOS/codex', 'codex', 'bin/codex'];
+
 /** The home of an engine that this process starts. */
 export function codexHome(): string {
   return path.resolve(process.env.CODEX_HOME || path.join(homedir(), '.codex'));
@@ -55,18 +65,6 @@ export function engineBinary(engine: string): string {
     throw new UserError(`There is no engine at ${engine}. Install Codex again, or check "gatewayEngine".`, { cause });
   }
 }
-
-// Where the desktop app keeps its engine. The places are those of public reports: the app has not been run here.
-
-const RESOURCE_FOLDERS = [
-  ...['/Applications', '~/Applications'].flatMap((folder) =>
-    ['ChatGPT.app', 'Codex.app'].map((app) => `${folder}/${app}/Contents/Resources`),
-  ),
-  ...['/usr/lib', '/opt', '/usr/share', '~/.local/lib'].map((folder) => `${folder}/chatgpt/resources`),
-];
-
-/** Newest first. The first is a script that runs the second, and has the Code Mode host beside it. */
-const LAYOUTS = ['codex-cli/bin/codex', 'codex-cli/CodexCLI.app/Contents/MacOS/codex', 'codex', 'bin/codex'];
 
 /** The engine of the desktop app on this machine, if there is one. */
 export function appEngine(): string | undefined {

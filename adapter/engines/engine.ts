@@ -9,6 +9,9 @@ import { errorFrame, ownId, requestFrame } from '../wire/write-frame.js';
 
 const MAX_FRAME_BYTES = 256 * 2 ** 20;
 const MAX_UNANSWERED = 65_536;
+const FLOOD_READS = 16;
+const FULL_READ_BYTES = 32 * 1024;
+const NAP_MS = 1;
 
 export interface EngineListener {
   /** A run of streamed fragments. */
@@ -147,10 +150,6 @@ export class Engine extends Peer {
     }
   }
 }
-
-const FLOOD_READS = 16;
-const FULL_READ_BYTES = 32 * 1024;
-const NAP_MS = 1;
 
 const nobodyWakes = new Int32Array(new SharedArrayBuffer(4));
 

@@ -12,6 +12,18 @@ import { LOST_RACE, RETRY_DELAYS_MS } from './stdio-engine.js';
 const START_TIMEOUT_MS = 30_000;
 /** After one TERM a listening engine finishes its turns. After a second it does not. */
 const SECOND_SIGNAL_MS = 200;
+/**
+ * Waits for the end of its input, then ends the process group `$0` and removes the folder `$1`. An orphan that has ended
+ * takes signals until it is reaped, which a container's first process may do late or never, so its state is read too.
+ */
+export const WATCHDOG = `read -r _
+for signal in TERM TERM 0 0 0 0 0 0 0 0 0; do
+  kill -s "$signal" -- "-$0" || break
+  command -p sleep 0.2
+  command -p grep -qs '^State:.Z' "/proc/$0/status" && break
+done
+kill -s KILL -- "-$0"
+command -p rm -rf -- "$1"`;
 
 /** An engine of our own that takes any number of connections, on a socket in a private folder. */
 export class ListeningEngine {
@@ -107,19 +119,6 @@ export class ListeningEngine {
     return exit;
   }
 }
-
-/**
- * Waits for the end of its input, then ends the process group `$0` and removes the folder `$1`. An orphan that has ended
- * takes signals until it is reaped, which a container's first process may do late or never, so its state is read too.
- */
-export const WATCHDOG = `read -r _
-for signal in TERM TERM 0 0 0 0 0 0 0 0 0; do
-  kill -s "$signal" -- "-$0" || break
-  command -p sleep 0.2
-  command -p grep -qs '^State:.Z' "/proc/$0/status" && break
-done
-kill -s KILL -- "-$0"
-command -p rm -rf -- "$1"`;
 
 /**
  * A listening engine ignores the end of its input, so it would outlive us if we were killed. A watchdog ends it then.

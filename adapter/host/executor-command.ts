@@ -6,6 +6,10 @@ import { RETRIES_HEADER } from '../responses/caller.js';
 
 /** The executor's model provider. It is saved in users' chats, so it never changes. */
 export const PROVIDER_ID = 'lockstep';
+/** If the file has gone, the gateway refuses the stand-in and makes a new token, and the engine asks for it again. */
+const PRINT_TOKEN = 'read -r token < "$0"; printf %s "${token:-none}"';
+/** The engine's default. More would have an older engine repeat a failed compaction for hours. */
+const RETRIES = 5;
 
 export interface GatewayAccess {
   url: string;
@@ -56,12 +60,6 @@ function environment({ NO_PROXY, no_proxy }: NodeJS.ProcessEnv): NodeJS.ProcessE
     CODEX_ACCESS_TOKEN: undefined,
   };
 }
-
-/** If the file has gone, the gateway refuses the stand-in and makes a new token, and the engine asks for it again. */
-const PRINT_TOKEN = 'read -r token < "$0"; printf %s "${token:-none}"';
-
-/** The engine's default. More would have an older engine repeat a failed compaction for hours. */
-const RETRIES = 5;
 
 /** The gateway as an entry of an engine's `model_providers`. */
 export function providerSettings({

@@ -5,7 +5,7 @@ import type { EventLog } from '../base/event-log.js';
 import { resolvePath } from '../base/resolve-path.js';
 import { StateHolder } from '../base/state-holder.js';
 import type { Config } from '../config/config-schema.js';
-import { configFileAt } from '../config/default-paths.js';
+import { configFileAt, defaultStateDirectory } from '../config/default-paths.js';
 import { flagValue, isSetting, parseArguments } from '../engines/codex-arguments.js';
 import { codexHome, locateProgram } from '../engines/engine-paths.js';
 import { loadConfig } from '../models/load-config.js';
@@ -61,6 +61,11 @@ export class Host extends StateHolder {
   }
 
   readonly log: EventLog = (event, fields) => this.state.log(event, fields);
+
+  /** Where short runs of the engine keep their files. */
+  get stateDirectory(): string {
+    return this.lastConfig?.stateDirectory ?? defaultStateDirectory();
+  }
 
   /** Where the native catalog comes from. */
   async source(): Promise<NativeSource> {

@@ -1,6 +1,5 @@
 import { errorMessage } from '../base/errors.js';
 import { findAlias, listAliases } from '../config/aliases.js';
-import { defaultStateDirectory } from '../config/default-paths.js';
 import { writtenAliases } from '../config/model-names.js';
 import { type NamedAlias, nearestAlias } from '../config/nearest-alias.js';
 import { refusal } from '../wire/rpc-error.js';
@@ -62,7 +61,6 @@ function knownAliases(host: Host): NamedAlias[] {
 
 async function isNativeSlug(model: string, host: Host): Promise<boolean> {
   const { nativeRows } = await import('../models/native/native-rows.js');
-  const directory = host.lastConfig?.stateDirectory ?? defaultStateDirectory();
-  const rows = await nativeRows(await host.source(), directory).catch(() => []);
+  const rows = await nativeRows(await host.source(), host.stateDirectory).catch(() => []);
   return rows.some(({ slug }) => slug === model);
 }

@@ -1,3 +1,6 @@
+const MARKS = { ok: 'ok', off: '-', warning: 'warn', failure: 'FAIL' };
+const INDENT = ' '.repeat(16);
+
 /** One thing that was checked. Whatever is not well comes with the way to put it right. */
 export type Finding = { subject: string; message: string } & (
   { status: 'ok' | 'off'; fix?: undefined } | { status: 'warning' | 'failure'; fix: string }
@@ -22,4 +25,15 @@ export function findingsAbout(subject: string): {
 export function splitAdvice(message: string): [problem: string, fix: string] {
   const [, problem, fix] = /^(.*\.) ([A-Z].*)$/.exec(message) ?? [];
   return [problem ?? message, fix ?? 'Put that right, and run this again.'];
+}
+
+/** Prints findings, and sets exit code 1 if one is a failure. */
+export function printFindings(findings: Finding[], { json }: { json?: boolean }): void {
+  console.log(json ? JSON.stringify({ version: 1, findings }, null, 2) : findings.map(describe).join('\n'));
+  if (findings.some(({ status }) => status === 'failure')) process.exitCode = 1;
+}
+
+function describe({ status, subject, message, fix }: Finding): string {
+  const text = fix === undefined ? message : `${message}\nFix: ${fix}`;
+  return MARKS[status].padEnd(6) + subject.padEnd(10) + text.replaceAll('\n', `\n${INDENT}`);
 }

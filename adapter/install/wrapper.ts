@@ -4,7 +4,7 @@ import path from 'node:path';
 import { UserError } from '../base/errors.js';
 import { shellWord } from '../base/shell-word.js';
 import { behindLauncher } from '../engines/engine-paths.js';
-import { GATEWAY_SCRIPT } from './gateway-script.js';
+import { GATEWAY_SCRIPT } from './target.js';
 
 const MARK = '#!/bin/sh\n# Lockstep wrapper ';
 const MAX_BYTES = 2 ** 16;

@@ -18,8 +18,8 @@ const ABOUT_THE_MACHINE = /^(command|process|fs|config)\//;
 /** The client has these from the native engine. An executor's would contradict them or repeat them. */
 const ABOUT_THE_PROCESS = /^(account\/|remoteControl\/|configWarning$|skills\/changed$|app\/list\/updated$)/;
 
-export /** Serves one client. Its requests go to the handlers in `ROUTES`, and its engines' notifications to `OBSERVERS`. */
-function openSession(host: Host, client: FrameChannel, native: FrameChannel): Session {
+/** Serves one client. Its requests go to the handlers in `ROUTES`, and its engines' notifications to `OBSERVERS`. */
+export function openSession(host: Host, client: FrameChannel, native: FrameChannel): Session {
   return new Session(host, client, native, { fromClient, fromEngine, observed: Object.keys(OBSERVERS) });
 }
 

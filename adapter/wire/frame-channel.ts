@@ -1,5 +1,8 @@
 import type { Readable, Writable } from 'node:stream';
 
+export const NEWLINE = 0x0a;
+const KEPT_END_BYTES = 4096;
+
 /** A two-way connection to a client or an engine. On it, a frame is one line of JSON, newline included. */
 export interface FrameChannel {
   /** Starts delivery. Called once. */
@@ -24,7 +27,7 @@ export interface FrameReceiver {
   closed: (reason: string) => void;
 }
 
-export const NEWLINE = 0x0a;
+type Receiver = Pick<FrameReceiver, 'maxFrameBytes' | 'frames' | 'oversized'>;
 
 export function* eachFrame(frames: Buffer): Generator<Buffer> {
   for (let start = 0, end; start < frames.length; start = end) {
@@ -32,10 +35,6 @@ export function* eachFrame(frames: Buffer): Generator<Buffer> {
     yield frames.subarray(start, end);
   }
 }
-
-const KEPT_END_BYTES = 4096;
-
-type Receiver = Pick<FrameReceiver, 'maxFrameBytes' | 'frames' | 'oversized'>;
 
 /** Cuts a byte stream at its newlines, handing on as many whole frames at a time as have come. */
 export class FrameSplitter {

@@ -1,5 +1,14 @@
 import { findValue, members, parseJson, valueEnd } from './json-spans.js';
 
+const TRAILING_ID = /"id"\s*:\s*(-?\d+|"(?:[^"\\]|\\.)*")(?:\s*,\s*"\w+"\s*:\s*"[^"]*")*\s*}\s*$/;
+
+// How the engine spells a streamed fragment.
+const QUOTE = 0x22;
+const HEAD = Buffer.from('{"method":"');
+const METHOD_END = Buffer.from('elta","params":');
+const STAMP = Buffer.from('"emittedAtMs":');
+const STAMP_TO_END = '"emittedAtMs":1800000000000}\n'.length;
+
 /** A request id as JSON text, such as `7` or `"a"`. As a number, 2^63-1 would be rounded. */
 export type IdText = string;
 
@@ -8,8 +17,6 @@ export type Header =
   | { kind: 'notification'; method: string }
   | { kind: 'reply'; id: IdText; ok: boolean }
   | { kind: 'invalid' };
-
-const TRAILING_ID = /"id"\s*:\s*(-?\d+|"(?:[^"\\]|\\.)*")(?:\s*,\s*"\w+"\s*:\s*"[^"]*")*\s*}\s*$/;
 
 /** Says what kind of frame this is, reading no further than it must. Of a frame cut short, `tail` is the end. */
 export function readHeader(frame: Buffer, tail?: Buffer): Header {
@@ -44,12 +51,6 @@ function idAt(frame: Buffer, start: number): IdText | undefined {
   const text = frame.toString('latin1', start, end);
   return /^-?\d{1,19}$/.test(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text) ? text : undefined;
 }
-
-const QUOTE = 0x22;
-const HEAD = Buffer.from('{"method":"');
-const METHOD_END = Buffer.from('elta","params":');
-const STAMP = Buffer.from('"emittedAtMs":');
-const STAMP_TO_END = '"emittedAtMs":1800000000000}\n'.length;
 
 /**
  * Whether the line at `start` is a streamed fragment such as `item/agentMessage/delta`, spelled as the engine spells it.

@@ -5,6 +5,11 @@ import path from 'node:path';
 import { errorCode, UserError } from '../base/errors.js';
 import { writePrivateFile } from '../base/private-files.js';
 
+/** The system cuts a longer path short without a word, and then binds another file. */
+const MAX_PATH_BYTES = process.platform === 'linux' ? 107 : 103;
+/** A socket is first bound under a name of this length, beside its own. */
+export const STAGING_NAME_LENGTH = 7;
+
 interface OwnerRecord {
   version: 1;
   pid: number;
@@ -55,12 +60,6 @@ function recordedSockets(socket: string): string[] {
     return [];
   }
 }
-
-/** The system cuts a longer path short without a word, and then binds another file. */
-const MAX_PATH_BYTES = process.platform === 'linux' ? 107 : 103;
-
-/** A socket is first bound under a name of this length, beside its own. */
-export const STAGING_NAME_LENGTH = 7;
 
 /** Refuses a place where a socket would not work, or where someone else could put theirs in its place. */
 export function checkSocketPath(socket: string): void {

@@ -2,6 +2,9 @@ import type { NotificationMethod, NotificationParams } from './messages.js';
 import type { IdText } from './read-header.js';
 import { toWireError } from './rpc-error.js';
 
+// Random, so that it is unlike any id of a client, of an engine, or of another adapter in the chain.
+const PREFIX = `lockstep-${Math.random().toString(36).slice(2, 10)}`;
+
 // Members come in the engine's order, in case a client depends on it.
 
 export function requestFrame(id: IdText, method: string, params: unknown): Buffer {
@@ -19,9 +22,6 @@ export function errorFrame(id: IdText, error: unknown): Buffer {
 export function notificationFrame<M extends NotificationMethod>(method: M, params: NotificationParams<M>): Buffer {
   return Buffer.from(`${JSON.stringify({ method, params, emittedAtMs: Date.now() })}\n`);
 }
-
-// Random, so that it is unlike any id of a client, of an engine, or of another adapter in the chain.
-const PREFIX = `lockstep-${Math.random().toString(36).slice(2, 10)}`;
 
 /** The id for a request of our own, or for an executor's request as the client sees it. */
 export function ownId(scope: number, inner: IdText): IdText {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { printFindings } from '../../install/print-findings.js';
-import { targetOf, type TargetOptions, withTargetOptions } from '../target-options.js';
+import { printFindings } from '../../install/finding.js';
+import { targetOf, type TargetOptions, withTargetOptions } from './target-options.js';
 
 export function apiModeCommand(program: Command): void {
   const parent = program

@@ -2,8 +2,8 @@ import { Argument, type Command, Option } from 'commander';
 import { UserError } from '../../base/errors.js';
 import type { InitOptions } from '../../install/init/init-options.js';
 import { type Preset, type PresetName, PRESETS } from '../../install/init/presets.js';
-import { typedCommand } from '../../install/typed-command.js';
-import { targetOf, type TargetOptions, withTargetOptions } from '../target-options.js';
+import { typedCommand } from '../../install/target.js';
+import { targetOf, type TargetOptions, withTargetOptions } from './target-options.js';
 
 const EXAMPLES = `
 Examples:

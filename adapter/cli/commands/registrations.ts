@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { configFileAt } from '../../config/default-paths.js';
 import { type Client, findEngine } from '../../install/find-engine.js';
-import { printFindings } from '../../install/print-findings.js';
+import { printFindings } from '../../install/finding.js';
 import type { Registration } from '../../install/registration.js';
 import { loadConfig } from '../../models/load-config.js';
-import { type TargetOptions, withTargetOptions } from '../target-options.js';
+import { type TargetOptions, withTargetOptions } from './target-options.js';
 
 export function desktopCommand(program: Command): void {
   defineRegistration(

@@ -4,9 +4,9 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { ConfigLayer, ConfigReadResponse } from '#protocol/v2';
-import { type Argument, flagValue, isSetting } from '../../engines/codex-arguments.js';
+import { type Argument, flagValue, hasOption, isSetting, optionValue } from '../../engines/codex-arguments.js';
 import type { Call } from '../../engines/engine-client.js';
-import { type CodexCommand, hasOption, optionValue } from './read-command.js';
+import type { CodexCommand } from './read-command.js';
 
 const KEYS = ['model', 'review_model', 'model_provider', 'model_reasoning_effort'] as const;
 const SYSTEM_FILE = '/etc/codex/config.toml';

@@ -1,10 +1,11 @@
 import type { Thread, ThreadListParams, ThreadListResponse, ThreadReadResponse, ThreadSourceKind } from '#protocol/v2';
 import { errorMessage } from '../../base/errors.js';
+import { hasOption } from '../../engines/codex-arguments.js';
 import type { Call } from '../../engines/engine-client.js';
 import { PROVIDER_ID } from '../../host/executor-command.js';
 import { NO_SUCH_CHAT } from '../../wire/rpc-error.js';
 import { workingFolder } from './command-settings.js';
-import { type CodexCommand, hasOption } from './read-command.js';
+import type { CodexCommand } from './read-command.js';
 
 export const CHAT_ID = /^(urn:uuid:|\{)?([\da-f]{4}-?){8}\}?$/i;
 

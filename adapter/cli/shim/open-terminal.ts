@@ -1,18 +1,19 @@
-import { type Argument, parseArguments } from '../../engines/codex-arguments.js';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { ConfigReadResponse, GetAccountResponse } from '#protocol/v2';
+import { findAlias, listAliases } from '../../config/aliases.js';
+import type { Config } from '../../config/config-schema.js';
+import { type Argument, hasOption, HELP_OPTIONS, parseArguments } from '../../engines/codex-arguments.js';
+import { askAppServer } from '../../engines/engine-client.js';
 import { describeExit, type Exit, runUnchanged } from '../../engines/engine-command.js';
 import { ListeningEngine } from '../../engines/listening-engine.js';
-import { shimCommand } from '../../install/gateway-script.js';
-import type { Target } from '../../install/target.js';
-import { typedCommand } from '../../install/typed-command.js';
+import { shimCommand, type Target, typedCommand } from '../../install/target.js';
 import { loadConfig } from '../../models/load-config.js';
-import { allowSignedOut } from './allow-signed-out.js';
 
 /** The client does not pass these on to an engine that it did not start. */
 const ENGINE_OPTIONS = new Set(['-c', '--config', '--enable', '--disable']);
 /** These ask no model. Any other command gets `--remote`, and so uses the adapter or is refused by Codex. */
 const PLAIN_COMMANDS = new Set('login logout mcp plugin features doctor completion update sandbox help'.split(' '));
-/** With `--remote`, the user has chosen the server. */
-const PLAIN_OPTIONS = new Set(['-h', '--help', '-V', '--version', '--remote']);
 /** These do one thing and end. Any other opens the client's screen. */
 const SCREENLESS_COMMANDS = new Set(['queue', 'archive', 'unarchive', 'delete']);
 
@@ -20,7 +21,9 @@ const SCREENLESS_COMMANDS = new Set(['queue', 'archive', 'unarchive', 'delete'])
 export async function openTerminal(target: Target, args: string[]): Promise<Exit> {
   const { engine } = target;
   const parsed = parseArguments(args);
-  if (asksNoModel(parsed)) return runUnchanged({ engine, args });
+  // With `--remote`, the user has chosen the server.
+  if (PLAIN_COMMANDS.has(commandIn(parsed)) || hasOption(parsed, ...HELP_OPTIONS, '--remote'))
+    return runUnchanged({ engine, args });
 
   const config = await loadConfig(target.config);
   const flags = (await allowSignedOut(target, config)) ? ['--signed-out'] : [];
@@ -38,18 +41,33 @@ export async function openTerminal(target: Target, args: string[]): Promise<Exit
   return exit;
 }
 
-function asksNoModel(parsed: Argument[]): boolean {
-  return PLAIN_COMMANDS.has(commandIn(parsed)) || parsed.some(({ name }) => PLAIN_OPTIONS.has(name));
-}
-
 /** Told of no folder, the client never asks whether to trust it, and `resume --last` takes a chat of any project. */
 function folderOption(parsed: Argument[]): string[] {
-  const isNamed = parsed.some(({ name }) => name === '-C' || name === '--cd');
   // `queue` refuses `--cd` beside `--remote`.
-  return isNamed || commandIn(parsed) === 'queue' ? [] : ['--cd', process.cwd()];
+  return hasOption(parsed, '-C', '--cd') || commandIn(parsed) === 'queue' ? [] : ['--cd', process.cwd()];
 }
 
 /** The first bare word, which may also be a prompt. After `--` it always is one. */
 function commandIn(parsed: Argument[]): string {
   return parsed.find(({ name }) => name === '--' || !name.startsWith('-'))?.name ?? '';
+}
+
+/**
+ * Whether the user has gateway models but no OpenAI login. If so, one of those is made their default, since a native
+ * one could not answer. The choice goes to our own state, as one made in the picker does.
+ */
+export async function allowSignedOut(target: Target, config: Config): Promise<boolean> {
+  const [first] = listAliases(config);
+  if (!first || existsSync(path.join(target.codexHome, 'auth.json'))) return false;
+
+  return askAppServer(shimCommand(target, ['app-server']), async (call) => {
+    const { account, requiresOpenaiAuth } = await call<GetAccountResponse>('account/read', {});
+    if (account || !requiresOpenaiAuth) return false;
+    const { model } = (await call<ConfigReadResponse>('config/read', {})).config;
+    if (findAlias(config, model ?? '')) return true;
+
+    await call('config/value/write', { keyPath: 'model', value: first.alias, mergeStrategy: 'replace' });
+    console.error(`Your default model is now ${first.alias}. For OpenAI's own models, run \`gateway codex login\`.`);
+    return true;
+  });
 }

@@ -1,6 +1,6 @@
 import type { Thread } from '#protocol/v2';
 import { errorMessage, UserError } from '../../base/errors.js';
-import { isSetting } from '../../engines/codex-arguments.js';
+import { hasOption, isSetting } from '../../engines/codex-arguments.js';
 import type { Call } from '../../engines/engine-client.js';
 import { PROVIDER_ID } from '../../host/executor-command.js';
 import type { Host } from '../../host/host.js';
@@ -9,7 +9,7 @@ import type { SavedDefault } from '../../host/state.js';
 import { loadConfig } from '../../models/load-config.js';
 import { type Layers, projectSettings, readLayers, realFolder, type Settings } from './command-settings.js';
 import { CHAT_ID, chatCalled, lastChat } from './find-chat.js';
-import { type CodexCommand, hasOption } from './read-command.js';
+import type { CodexCommand } from './read-command.js';
 
 /** The `-c` flags that bear on which projects are trusted and where chats are saved. */
 const LOOK_UP_SETTING = /^\s*(projects|project_root_markers|sqlite_home)\b/;
@@ -145,17 +145,12 @@ async function sourceChat(command: CodexCommand, layers: Layers, host: Host, cal
 }
 
 async function askNativeEngine(command: CodexCommand, host: Host, use: (call: Call) => Promise<void>): Promise<void> {
-  const [{ asClientOf }, { StdioEngine }] = await Promise.all([
-    import('../../engines/engine-client.js'),
-    import('../../engines/stdio-engine.js'),
-  ]);
+  const { askAppServer, signedOutServer } = await import('../../engines/engine-client.js');
   const settings = command.parsed.filter(
     (argument) => isSetting(argument) && LOOK_UP_SETTING.test(argument.value ?? ''),
   );
-  // It only reads, so it needs neither the login nor the plugins, both of which it would refresh.
-  const quiet = ['-c', 'cli_auth_credentials_store="ephemeral"', '-c', 'features.plugins=false'];
-  const args = [...settings.flatMap(({ words }) => words), ...quiet, 'app-server'];
-  await asClientOf(await StdioEngine.start({ engine: (await host.source()).engine, args, quiet: true }), use);
+  const flags = settings.flatMap(({ words }) => words);
+  await askAppServer(signedOutServer((await host.source()).engine, flags), use);
 }
 
 function isPicker({ door, chat, parsed }: CodexCommand): boolean {

@@ -1,4 +1,4 @@
-import { type Argument, parseArguments } from '../../engines/codex-arguments.js';
+import { type Argument, hasOption, HELP_OPTIONS, optionValue, parseArguments } from '../../engines/codex-arguments.js';
 
 /** A command line of Codex's that may ask a model. */
 export interface CodexCommand {
@@ -16,7 +16,6 @@ const ASK_NO_MODEL = new Set(
   `app-server exec-server remote-control login logout mcp plugin features doctor completion update sandbox help apply
   archive unarchive delete`.split(/\s+/),
 );
-const HELP_OPTIONS = ['-h', '--help', '-V', '--version'];
 
 /** Undefined for a command that asks no model, and for one whose models are those of a server that it names. */
 export function readCommand(args: readonly string[]): CodexCommand | undefined {
@@ -55,15 +54,6 @@ export function readCommand(args: readonly string[]): CodexCommand | undefined {
     default:
       return { ...command('terminal', 'start'), unknownWord: first === 'agents' ? undefined : bare[0] };
   }
-}
-
-export function hasOption(parsed: readonly Argument[], ...names: string[]): boolean {
-  return parsed.some(({ name }) => names.includes(name));
-}
-
-/** A subcommand's own option wins over the same one before it. */
-export function optionValue(parsed: readonly Argument[], ...names: string[]): string | undefined {
-  return parsed.findLast(({ name }) => names.includes(name))?.value;
 }
 
 /** The commands and their operands. Until `resume` or `fork` of `exec`, `-i` takes every bare word that follows it. */

@@ -1,9 +1,9 @@
+import { hasOption } from '../../engines/codex-arguments.js';
 import { type Exit, runUnchanged } from '../../engines/engine-command.js';
 import type { Target } from '../../install/target.js';
 import { loadConfig } from '../../models/load-config.js';
-import { allowSignedOut } from './allow-signed-out.js';
-import { openTerminal } from './open-terminal.js';
-import { hasOption, readCommand } from './read-command.js';
+import { allowSignedOut, openTerminal } from './open-terminal.js';
+import { readCommand } from './read-command.js';
 import { runCommand } from './run-command.js';
 
 /** `gateway codex`. Unlike a wrapper, it gives the client an adapter whatever its model, so the picker has the aliases. */

@@ -1,11 +1,11 @@
 import { UserError } from '../../base/errors.js';
-import { defaultStateDirectory } from '../../config/default-paths.js';
+import { hasOption } from '../../engines/codex-arguments.js';
 import type { Exit } from '../../engines/engine-command.js';
 import { behindLauncher } from '../../engines/engine-paths.js';
 import { Host, type ShimOptions } from '../../host/host.js';
 import { RpcError } from '../../wire/rpc-error.js';
 import { placeCommand } from './place-command.js';
-import { type CodexCommand, hasOption } from './read-command.js';
+import type { CodexCommand } from './read-command.js';
 
 /** Runs a command that may ask a model: on the gateway if it is meant for an alias, and otherwise by `runNative`. */
 export async function runCommand(
@@ -51,8 +51,7 @@ function withChat({ parsed, action, chat }: CodexCommand, id: string | undefined
 async function isCommand(word: string | undefined, host: Host): Promise<boolean> {
   if (word === undefined || !/^[a-z][a-z\d-]*$/.test(word)) return false;
   const { askEngine } = await import('../../engines/ask-engine.js');
-  const directory = host.lastConfig?.stateDirectory ?? defaultStateDirectory();
-  return askEngine((await host.source()).engine, ['help', word], directory).then(
+  return askEngine((await host.source()).engine, ['help', word], host.stateDirectory).then(
     () => true,
     () => false,
   );

@@ -18,6 +18,18 @@ export async function runShim(given: ShimOptions): Promise<void> {
   exitLike(await serveStdio(native, { ...options, codex: engine }));
 }
 
+/** Reads `codex-shim [--config FILE] --codex ENGINE -- ...`. Undefined leaves any other spelling to the full parser. */
+export function shimOptions([command, ...words]: readonly string[]): ShimOptions | undefined {
+  const end = words.indexOf('--');
+  if (command !== 'codex-shim' || end === -1 || end % 2 !== 0) return undefined;
+
+  const values = new Map<string | undefined, string | undefined>();
+  for (let index = 0; index < end; index += 2) values.set(words[index], words[index + 1]);
+  const [codex, config] = [values.get('--codex'), values.get('--config')];
+  const isWhole = codex !== undefined && values.size === (config === undefined ? 1 : 2);
+  return isWhole ? { codex, config, args: words.slice(end + 1) } : undefined;
+}
+
 async function delegate(options: ShimOptions): Promise<Exit> {
   const { codex, config, ssh, args: typed } = options;
   const [{ runUnchanged }, { readCommand }, { isPlainlyNative }] = await Promise.all([
@@ -33,5 +45,5 @@ async function delegate(options: ShimOptions): Promise<Exit> {
   const command = readCommand(typed);
   if (command && !(await isPlainlyNative(command, config)))
     return (await import('./run-command.js')).runCommand(command, options, runNative);
-  return runNative(ssh ? await (await import('../../install/ssh/point-proxy.js')).pointProxy(typed, config) : typed);
+  return runNative(ssh ? await (await import('../../install/ssh/control-socket.js')).pointProxy(typed, config) : typed);
 }

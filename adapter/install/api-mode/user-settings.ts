@@ -1,8 +1,7 @@
 import type { ConfigEdit, ConfigReadResponse, ConfigWriteResponse } from '#protocol/v2';
 import { UserError } from '../../base/errors.js';
 import { isObject } from '../../base/json.js';
-import { asClientOf } from '../../engines/engine-client.js';
-import { StdioEngine } from '../../engines/stdio-engine.js';
+import { askAppServer, signedOutServer } from '../../engines/engine-client.js';
 import type { NativeSource } from '../../models/native/native-rows.js';
 
 /** Values of `config.toml` by their dotted keys. Null stands for an absent key. */
@@ -19,8 +18,7 @@ export async function withUserSettings<T>(
   { engine }: NativeSource,
   use: (settings: UserSettings) => Promise<T>,
 ): Promise<T> {
-  const args = ['-c', 'features.plugins=false', '-c', 'cli_auth_credentials_store="ephemeral"', 'app-server'];
-  return asClientOf(await StdioEngine.start({ engine, args, quiet: true }), (call) => {
+  return askAppServer(signedOutServer(engine), (call) => {
     let expectedVersion: string | undefined;
     return use({
       async read(keys) {

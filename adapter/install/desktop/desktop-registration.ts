@@ -3,9 +3,8 @@ import { UserError } from '../../base/errors.js';
 import { resolvePath } from '../../base/resolve-path.js';
 import { shellWord } from '../../base/shell-word.js';
 import { appEngine, followAppUpdate } from '../../engines/engine-paths.js';
-import { checkWrapper } from '../check-wrapper.js';
 import { type Finding, findingsAbout } from '../finding.js';
-import type { Registration } from '../registration.js';
+import { checkWrapper, type Registration } from '../registration.js';
 import { readWrapper, removeWrapper, type Wrapper, writeWrapper } from '../wrapper.js';
 import { LOGIN_AGENT, loginSession, VARIABLE } from './login-session.js';
 

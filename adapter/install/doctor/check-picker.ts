@@ -1,7 +1,7 @@
 import { listAliases } from '../../config/aliases.js';
 import type { Config } from '../../config/config-schema.js';
 import { type Finding, findingsAbout, splitAdvice } from '../finding.js';
-import { readPicker } from '../read-picker.js';
+import { readPicker } from '../picker.js';
 import type { Target } from '../target.js';
 
 export async function checkPicker(config: Config, target: Target): Promise<Finding[]> {

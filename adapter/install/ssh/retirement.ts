@@ -1,9 +1,9 @@
 import { fileIdentity } from '../../base/file-identity.js';
 import { IdleWatch } from '../../base/idle-watch.js';
 import { behindLauncher } from '../../engines/engine-paths.js';
-import { GATEWAY_SCRIPT } from '../gateway-script.js';
+import { GATEWAY_SCRIPT } from '../target.js';
 import { readWrapper } from '../wrapper.js';
-import { sshCommand } from './ssh-command.js';
+import { sshCommand } from './control-socket.js';
 
 /** Long enough for the proxy to follow a bootstrap that found this listener alive. */
 const PAUSE_MS = 2000;

@@ -1,11 +1,9 @@
 import { errorMessage } from '../../base/errors.js';
 import { checkSocketPath, socketState } from '../../wire/socket-owner.js';
-import { checkWrapper } from '../check-wrapper.js';
 import { type Finding, findingsAbout } from '../finding.js';
-import type { Registration } from '../registration.js';
+import { checkWrapper, type Registration } from '../registration.js';
 import { isTaken, readWrapper, removeWrapper, writeWrapper } from '../wrapper.js';
-import { controlSocket } from './control-socket.js';
-import { sshCommand } from './ssh-command.js';
+import { controlSocket, sshCommand } from './control-socket.js';
 
 const { ok, off, failure } = findingsAbout('ssh');
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { configFileAt } from '../config/default-paths.js';
-import { behindLauncher, codexHome } from '../engines/engine-paths.js';
-import { type Client, findEngine } from '../install/find-engine.js';
-import type { Target } from '../install/target.js';
+import { configFileAt } from '../../config/default-paths.js';
+import { behindLauncher, codexHome } from '../../engines/engine-paths.js';
+import { type Client, findEngine } from '../../install/find-engine.js';
+import type { Target } from '../../install/target.js';
 
 export interface TargetOptions {
   config?: string;
