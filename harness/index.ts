@@ -1,8 +1,7 @@
-export type { App, StartOptions, Values } from './client/app.js';
-export { Chat, type RunningTurn, type Turn, type TurnOptions } from './client/chat.js';
+export type { Json, JsonObject } from './base/json.js';
+export { isListening } from './base/sockets.js';
+export { startListener } from './client/dial-process.js';
 export { dialProxy, dialSocket } from './client/dial-websocket.js';
-export { type Frame, Refused } from './client/frames.js';
-export { isListening, startListener } from './client/start-listener.js';
 export type { Declaration } from './compare/declarations.js';
 export { pointer } from './compare/transcript.js';
 export type { Row } from './engines/native-rows.js';
@@ -12,9 +11,12 @@ export {
   type ModelConfig,
   type ProviderConfig,
   subscription,
-} from './home/gateway-config.js';
+} from './mock/config/gateway-config.js';
+export type { ModelRequest } from './mock/script/model-request.js';
+export { call, hold, refuse, type Reply, say, search, think, together } from './mock/script/replies.js';
+export { type Frame, Refused } from './protocol/frames.js';
 export { expect } from './runner/expect.js';
-export { type CaseOptions, type Scenario, scenario } from './runner/scenario.js';
-export type { Json, JsonObject } from './support/json.js';
-export type { ModelRequest } from './upstream/model-request.js';
-export { call, hold, refuse, type Reply, say, search, think, together } from './upstream/replies.js';
+export { type Scenario, scenario } from './runner/scenario.js';
+export type { App, StartOptions } from './runner/stage/app.js';
+export type { CaseOptions } from './runner/stage/case-options.js';
+export { Chat, type RunningTurn, type Turn, type TurnOptions, type Values } from './runner/stage/chat.js';

@@ -1,6 +1,6 @@
 import type { ThreadReadResponse } from '#protocol/v2';
 import { type Chat, expect, type JsonObject, say, scenario } from '../harness/index.js';
-import { asksForTitle } from '../harness/terminal/chat.js';
+import { asksForTitle } from '../harness/runner/stage/terminal-client.js';
 import { executorsOf } from './support/executors.js';
 
 const TITLE = { outputSchema: { type: 'object', properties: { title: { type: 'string' } } } };

@@ -1,8 +1,8 @@
-import { http, HttpResponse } from 'msw';
 import type { ModelListResponse } from '#protocol/v2';
-import { type Service, startService } from '../harness/client/start-service.js';
-import { fakeLogin } from '../harness/home/fake-login.js';
+import { http, HttpResponse } from 'msw';
+import { type Service, startService } from '../harness/client/dial-process.js';
 import { type App, call, expect, model, refuse, say, scenario, think, together } from '../harness/index.js';
+import { fakeLogin } from '../harness/mock/config/fake-login.js';
 
 const LOGIN = 'lockstep/logins/work/auth.json';
 const NATIVE_LOGIN = 'home/.codex/auth.json';

@@ -2,10 +2,10 @@ import { EventEmitter, once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { shellWords } from '../harness/base/text.js';
 import { dialProcess } from '../harness/client/dial-process.js';
 import { type App, type CaseOptions, expect, type JsonObject, say, scenario } from '../harness/index.js';
-import { shellWords } from '../harness/report/shell-words.js';
-import { asksForTitle } from '../harness/terminal/chat.js';
+import { asksForTitle } from '../harness/runner/stage/terminal-client.js';
 
 const SDK = '@openai/codex-sdk';
 const ACP = '@agentclientprotocol/codex-acp';

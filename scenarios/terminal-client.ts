@@ -1,10 +1,17 @@
 import { rm } from 'node:fs/promises';
 import { http, HttpResponse } from 'msw';
+import { shellWords } from '../harness/base/text.js';
+import type { Terminal } from '../harness/client/terminal.js';
 import { type App, type CaseOptions, expect, say, scenario } from '../harness/index.js';
-import { shellWords } from '../harness/report/shell-words.js';
-import { asksForTitle, chat } from '../harness/terminal/chat.js';
-import { CLIENT_READY, clientSettings, openPicker, openTerminal, TIPS_HOST } from '../harness/terminal/open-client.js';
-import type { Terminal } from '../harness/terminal/terminal.js';
+import {
+  asksForTitle,
+  chat,
+  CLIENT_READY,
+  clientSettings,
+  openPicker,
+  openTerminal,
+  TIPS_HOST,
+} from '../harness/runner/stage/terminal-client.js';
 
 const options: CaseOptions = {
   autoStart: false,

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import t from 'tap';
-import { gateFixture, quick } from '../gate/testing/gate-fixture.js';
-import { filesUnder } from '../support/files-under.js';
+import { filesUnder } from '../base/files.js';
+import { gateFixture, quick } from '../testing/gate-fixture.js';
 import { scenarioFile } from '../testing/harness-cli.js';
 
 t.test('a gate that stops before it runs sets the earlier one aside whole, and leaves the user’s files', async (t) => {

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
-import { CannotRun, CheckFailure } from '../support/errors.js';
-import { packagePath } from '../support/package-path.js';
-import { isReportedFault } from '../support/watch.js';
+import { CannotRun, CheckFailure } from '../base/errors.js';
+import { packagePath } from '../base/paths.js';
+import { isReportedFault } from '../base/watch.js';
 import { archiveCommand } from './commands/archive.js';
 import { benchCommand } from './commands/bench.js';
 import { compareCommand } from './commands/compare.js';

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { deferred } from '../base/deferred.js';
+import { isObject, type Json, tryParse } from '../base/json.js';
+import type { Watch } from '../base/watch.js';
 import type { Recording } from '../compare/recording.js';
-import { deferred } from '../support/deferred.js';
-import { isObject, type Json, tryParse } from '../support/json.js';
-import type { Watch } from '../support/watch.js';
-import type { Frame } from './frames.js';
+import type { Frame } from '../protocol/frames.js';
 import type { Dial, Link } from './link.js';
 
 export interface Answer {

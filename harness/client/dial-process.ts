@@ -1,10 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
-import { eachLine } from '../support/each-line.js';
-import { CannotRun } from '../support/errors.js';
-import { deferred } from '../support/deferred.js';
-import type { Watch } from '../support/watch.js';
-import type { Dial, Exit } from './link.js';
+import { deferred } from '../base/deferred.js';
+import { CannotRun } from '../base/errors.js';
+import { eachLine } from '../base/lines.js';
+import { isListening } from '../base/sockets.js';
+import type { Watch } from '../base/watch.js';
+import type { Dial, Exit, Link } from './link.js';
 
 export interface Launch {
   /** `engine` or `adapter`, for messages. */
@@ -61,4 +62,22 @@ export function dialProcess({ label, command: [file = '', ...args], env, cwd }: 
 function lastWords(stderr: string): string {
   const lines = stripVTControlCharacters(stderr).trim().split('\n').slice(-12);
   return lines[0] === '' ? '' : ` It last printed:\n${lines.map((line) => `  ${line.slice(0, 300)}`).join('\n')}`;
+}
+
+/** Starts a process that listens at `socket`, and waits until it does. */
+export async function startListener(launch: Launch, socket: string, watch: Watch): Promise<Link> {
+  const listener = dialProcess(launch, watch)(() => {});
+  await watch.poll(() => isListening(socket), `the ${launch.label} to listen`);
+  return listener;
+}
+
+export interface Service extends Link {
+  url: string;
+}
+
+/** Starts `gateway serve`, and waits for the line with which it says that it is ready. */
+export async function startService(launch: Launch, watch: Watch): Promise<Service> {
+  const ready = deferred<string>();
+  const service = dialProcess(launch, watch)(ready.resolve);
+  return { ...service, url: await watch.until(ready.promise, 'gateway serve to be ready') };
 }

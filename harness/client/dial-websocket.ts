@@ -2,7 +2,7 @@ import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { execa } from 'execa';
 import { WebSocket } from 'ws';
-import type { Watch } from '../support/watch.js';
+import type { Watch } from '../base/watch.js';
 import type { Launch } from './dial-process.js';
 import type { Dial, Exit } from './link.js';
 

@@ -1,4 +1,4 @@
-import type { Frame } from './frames.js';
+import type { Frame } from '../protocol/frames.js';
 
 type Test = (frame: Frame) => boolean;
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
-import { isObject, type Json } from '../support/json.js';
+import { isObject, type Json } from '../base/json.js';
 import { pointer } from './transcript.js';
 
 /** A value that the two sides do not share. The side that lacks it has no key. */

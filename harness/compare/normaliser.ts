@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, tryParse } from '../support/json.js';
+import { isObject, type Json, type JsonObject, tryParse } from '../base/json.js';
 import type { Declaration } from './declarations.js';
 import type { Transcript } from './transcript.js';
 import { VOLATILE_KEYS, VOLATILE_TEXT } from './volatile.js';

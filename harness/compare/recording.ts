@@ -1,11 +1,9 @@
-import { type Frame, threadOf } from '../client/frames.js';
-import type { JsonObject } from '../support/json.js';
-import type { FrameEntry } from '../trace/format.js';
-import type { ReplayNotes } from '../trace/replay/notes.js';
-import type { ModelRequest } from '../upstream/model-request.js';
+import type { JsonObject } from '../base/json.js';
+import type { ModelRequest } from '../mock/script/model-request.js';
+import { type Frame, threadOf } from '../protocol/frames.js';
+import type { FrameEntry } from '../protocol/trace-format.js';
+import { isGoalTick, isSecondUnload } from './chance-frames.js';
 import type { Declaration } from './declarations.js';
-import { isGoalTick } from './is-goal-tick.js';
-import { isSecondUnload } from './is-second-unload.js';
 import { pointer, type Transcript } from './transcript.js';
 
 /** The engine sends these about a chat from other tasks than the one that orders the chat's events. */
@@ -15,6 +13,9 @@ const UNORDERED = new Set(['warning', 'mcpServer/startupStatus/updated']);
 const FOLLOWS_REPLY: Record<string, string> = { 'thread/start': 'thread/started', 'thread/fork': 'thread/started' };
 
 const emptyTranscript = (): Transcript => ({ calls: [], chats: {}, notices: {}, upstream: {}, files: {} });
+
+/** What a replay changed to be safe, and where the engine then acted otherwise than the recorded one. */
+export type ReplayNotes = Record<'replacements' | 'departures', { line: number; what: string }[]>;
 
 /** Builds the transcript of one side as things happen. */
 export class Recording {

@@ -1,7 +1,5 @@
-import type { GatewayConfig } from '../home/gateway-config.js';
-import { isObject, type Json, type JsonObject } from '../support/json.js';
-import { dig, digList, digText } from '../trace/dig.js';
-import { asMessage } from './as-message.js';
+import { dig, digList, digText, isObject, type Json, type JsonObject } from '../base/json.js';
+import type { GatewayConfig } from '../mock/config/gateway-config.js';
 import type { Declaration } from './declarations.js';
 import type { Transcript } from './transcript.js';
 
@@ -44,4 +42,27 @@ function withoutChoice(body: Json | undefined): Declaration[] {
   if (direct === undefined || digList(body, 'tools').length > 0) return [];
   const reason = 'Providers refuse a choice among no tools, as in a compaction.';
   return [{ pointer: '/upstream/*/*/body/tool_choice', direct, reason }];
+}
+
+const text = (words = ''): JsonObject => ({ type: 'input_text', text: words });
+const isEncrypted = (part: Json): boolean => dig(part, 'type') === 'encrypted_content';
+
+/** The user message that a provider must get in place of an item that only OpenAI takes, if this is such an item. */
+function asMessage(item: JsonObject, providerType: string): JsonObject | undefined {
+  const content = contentOf(item, providerType);
+  const id = digText(item, 'id')?.replace(/^[a-z]+_/, 'msg_');
+  return content && { type: 'message', ...(id && { id }), role: 'user', content };
+}
+
+function contentOf(item: JsonObject, providerType: string): Json[] | undefined {
+  // A sub-agent's task is labelled as encrypted, though no scripted model encrypts it.
+  if (item.type === 'agent_message') {
+    return digList(item, 'content').map((part) =>
+      isEncrypted(part) ? text(digText(part, 'encrypted_content')) : part,
+    );
+  }
+  // A goal or an automation's message is a result that has no call.
+  if (item.type !== 'function_call_output' || item.call_id || providerType === 'codex') return undefined;
+  const parts = typeof item.output === 'string' ? [text(item.output)] : digList(item, 'output');
+  return [text(`Output of ${digText(item, 'name') ?? 'a tool'}:`), ...parts.filter((part) => !isEncrypted(part))];
 }

@@ -1,4 +1,10 @@
-import type { JsonObject } from '../support/json.js';
+import type { JsonObject } from '../base/json.js';
+
+/** `baseline` is a direct side with no adapter side to compare with. */
+export type Side = 'direct' | 'adapter' | 'baseline';
+
+/** The two sides of a result. A baseline's one side is kept as `direct`. */
+export type ComparedSide = Exclude<Side, 'baseline'>;
 
 /**
  * Everything that one side of a case showed. It is split into lanes whose order the engine fixes, so that two runs
@@ -20,3 +26,10 @@ export interface Transcript extends JsonObject {
 /** Joins segments into a JSON pointer, such as `pointer('notices', 'account/updated', 0)`. */
 export const pointer = (...segments: (string | number)[]): string =>
   segments.map((segment) => `/${String(segment).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+
+/** The keys that a JSON pointer names. */
+export const segmentsOf = (at: string): string[] =>
+  at
+    .split('/')
+    .slice(1)
+    .map((segment) => segment.replaceAll('~1', '/').replaceAll('~0', '~'));

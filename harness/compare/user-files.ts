@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { PrivateHome } from '../home/private-home.js';
-import { filesUnder } from '../support/files-under.js';
-import { type JsonObject, tryParse } from '../support/json.js';
-import { sha256 } from '../support/sha256.js';
+import { sha256 } from '../base/digests.js';
+import { filesUnder } from '../base/files.js';
+import { type JsonObject, tryParse } from '../base/json.js';
+import type { PrivateHome } from '../engines/private-home.js';
 
 /** The state of the files that an adapter must leave to the engine. `login` is the text that `auth.json` began with. */
 export async function userFiles(home: PrivateHome, login: string | undefined): Promise<JsonObject> {

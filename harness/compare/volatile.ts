@@ -1,4 +1,4 @@
-import type { JsonObject } from '../support/json.js';
+import type { JsonObject } from '../base/json.js';
 
 const DAY_MS = 24 * 3600 * 1000;
 

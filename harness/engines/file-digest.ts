@@ -2,8 +2,8 @@ import { createReadStream } from 'node:fs';
 import { mkdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { cachePath } from '../support/cache-path.js';
-import { sha256, sha256OfStream } from '../support/sha256.js';
+import { sha256, sha256OfStream } from '../base/digests.js';
+import { cachePath } from '../base/paths.js';
 
 /** The SHA-256 of a large file. Hashing an engine takes a second, so it is kept until the file's identity changes. */
 export async function fileDigest(file: string): Promise<string> {

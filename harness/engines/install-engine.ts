@@ -3,9 +3,9 @@ import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { execa } from 'execa';
 import { withDir } from 'tmp-promise';
-import { cachePath } from '../support/cache-path.js';
-import { CannotRun } from '../support/errors.js';
-import { sha256OfStream } from '../support/sha256.js';
+import { sha256OfStream } from '../base/digests.js';
+import { CannotRun } from '../base/errors.js';
+import { cachePath } from '../base/paths.js';
 import { binaryInPackage, platform } from './npm-package.js';
 import { CHECKED_FILES, type ReleaseDigests, releaseFolder } from './published-digests.js';
 

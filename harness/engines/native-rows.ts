@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { CannotRun, messageOf } from '../support/errors.js';
-import { type JsonObject, tryParse } from '../support/json.js';
-import { userPath } from '../support/user-path.js';
+import { CannotRun, messageOf } from '../base/errors.js';
+import { type JsonObject, tryParse } from '../base/json.js';
+import { userPath } from '../base/paths.js';
 import type { Engine } from './resolve-engine.js';
 import { runEngine } from './run-engine.js';
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { cachePath } from '../support/cache-path.js';
+import { cachePath } from '../base/paths.js';
 import { platform } from './npm-package.js';
 
 export const CODE_MODE_HOST = 'codex-code-mode-host';

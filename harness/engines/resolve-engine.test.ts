@@ -1,5 +1,5 @@
 import t from 'tap';
-import { packagePath } from '../support/package-path.js';
+import { packagePath } from '../base/paths.js';
 import { harnessCli } from '../testing/harness-cli.js';
 import { resolveEngine } from './resolve-engine.js';
 

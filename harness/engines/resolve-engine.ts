@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { CannotRun, messageOf } from '../support/errors.js';
-import { userPath } from '../support/user-path.js';
+import { execa } from 'execa';
+import { CannotRun, messageOf } from '../base/errors.js';
+import { userPath } from '../base/paths.js';
 import { fileDigest } from './file-digest.js';
 import { installEngine } from './install-engine.js';
 import { binaryOfLauncher, installedBinary, pinnedVersion } from './npm-package.js';
+import { CODE_MODE_HOST, publishedDigests } from './published-digests.js';
 import { runEngine } from './run-engine.js';
-import { type Identity, verifyIdentity } from './verify-identity.js';
 
 export interface Engine {
   /** The native binary, never the npm launcher, so that ending it ends the engine. */
@@ -16,6 +17,9 @@ export interface Engine {
   sha256: string;
   identity: Identity;
 }
+
+/** How it is known that a binary is OpenAI's own. */
+type Identity = 'codesign' | 'npm-digest' | 'unverified';
 
 const VERSION = /^\d+\.\d+\.\d+(-[\w.]+)?$/;
 
@@ -46,4 +50,21 @@ async function versionOf(binary: string): Promise<string> {
   };
   const output = await runEngine(binary, ['--version']).catch((error) => refuse(messageOf(error)));
   return /^codex-cli (\S+)$/m.exec(output)?.[1] ?? refuse(`--version printed ${JSON.stringify(output.slice(0, 60))}`);
+}
+
+const SIGNED_BY_OPENAI = '=anchor apple generic and certificate leaf[subject.OU] = "2DC432GLL2"';
+
+async function verifyIdentity(engine: Omit<Engine, 'identity'>): Promise<Identity> {
+  if (process.platform === 'darwin') {
+    const { failed } = await execa('/usr/bin/codesign', ['--verify', '--strict', '-R', SIGNED_BY_OPENAI, engine.path], {
+      reject: false,
+    });
+    return failed ? 'unverified' : 'codesign';
+  }
+
+  const published = await publishedDigests(engine.version);
+  if (published?.codex !== engine.sha256) return 'unverified';
+  // The engine runs this helper for Code Mode, so a swapped one is a changed engine.
+  const host = path.join(path.dirname(engine.path), CODE_MODE_HOST);
+  return !existsSync(host) || (await fileDigest(host)) === published[CODE_MODE_HOST] ? 'npm-digest' : 'unverified';
 }

@@ -1,7 +1,10 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
 import { execa } from 'execa';
 import { withDir } from 'tmp-promise';
-import { scrubbedEnvironment } from '../home/scrubbed-environment.js';
-import { serveLoopback } from '../upstream/serve-loopback.js';
+import type { Json } from '../base/json.js';
+import { serveLoopback } from '../base/sockets.js';
+import { scrubbedEnvironment } from './private-home.js';
 
 /** Runs a one-shot engine command in a throwaway home, behind a proxy sink, and gives its output. */
 export async function runEngine(binary: string, args: string[]): Promise<string> {
@@ -25,3 +28,13 @@ export async function runEngine(binary: string, args: string[]): Promise<string>
     : `failed (${result.code ?? result.signal ?? `exit code ${result.exitCode}`})`;
   throw new Error(`${args.join(' ')} ${ending}`);
 }
+
+/** Asks an engine for its JSON Schema, experimental methods included. */
+export const schemaDocument = (binary: string): Promise<Json> =>
+  withDir(
+    async ({ path: out }) => {
+      await runEngine(binary, ['app-server', 'generate-json-schema', '--experimental', '--out', out]);
+      return JSON.parse(await readFile(path.join(out, 'codex_app_server_protocol.schemas.json'), 'utf8')) as Json;
+    },
+    { prefix: 'lockstep', unsafeCleanup: true },
+  );

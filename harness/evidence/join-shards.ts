@@ -1,10 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CheckFailure } from '../support/errors.js';
-import { groupBy } from '../support/group-by.js';
-import { shownPath } from '../support/shown-path.js';
+import { CheckFailure } from '../base/errors.js';
+import { groupBy } from '../base/group-by.js';
+import { shownPath } from '../base/paths.js';
+import type { Shard } from '../runner/plans.js';
+import { lastFinish, type Receipt, worstVerdict } from './formats/receipt-schema.js';
 import type { Evidence } from './read-evidence.js';
-import type { Receipt, Shard } from './receipt-schema.js';
-import { worstVerdict } from './worst-verdict.js';
+
+/** The receipts of one path, from each shard that has it. */
+type Parts = [[string, Receipt], ...[string, Receipt][]];
 
 /** The evidence that one run would have left. It refuses shards that are not the parts of one run, each once. */
 export function joinShards(parts: Evidence[]): Omit<Evidence, 'folder'> {
@@ -16,18 +19,9 @@ export function joinShards(parts: Evidence[]): Omit<Evidence, 'folder'> {
   const files = parts.flatMap(({ receipts }) => [...receipts]).sort(([a], [b]) => (a < b ? -1 : Number(a > b)));
   // A gate's own record says what each receipt must be, and its verdict names what is not.
   if (!gate) requireOneRun(files.map(([, receipt]) => receipt));
-  const receipts = [...groupBy(files, ([file]) => file)].map(
-    ([file, [[, first], ...rest]]) =>
-      [
-        file,
-        joinReceipts(
-          file,
-          first,
-          rest.map(([, receipt]) => receipt),
-        ),
-      ] as const,
-  );
-  if (!gate) requireEachCase(files);
+  const byFile = groupBy(files, ([file]) => file);
+  const receipts = [...byFile].map(([file, shares]) => [file, joinReceipts(shares)] as const);
+  if (!gate) byFile.forEach(requireEachCase);
   return { gate: gate && { ...gate, shard: undefined }, receipts: new Map(receipts) };
 }
 
@@ -57,15 +51,14 @@ function requireOneRun(receipts: Receipt[]): void {
 }
 
 /** Shards of two runs that chose different scenarios can add up to the right total. */
-function requireEachCase(files: [string, Receipt][]): void {
-  for (const [file, parts] of groupBy(files, ([name]) => name)) {
-    const held = new Set(parts.flatMap(([, { cases }]) => cases.map(({ name }) => name)));
-    const lost = parts[0][1].shard?.cases.find((name) => !held.has(name));
-    if (lost !== undefined) refuse(`no shard holds the case "${lost}" of ${file}`);
-  }
+function requireEachCase(parts: Parts, file: string): void {
+  const held = new Set(parts.flatMap(([, { cases }]) => cases.map(({ name }) => name)));
+  const lost = parts[0][1].shard?.cases.find((name) => !held.has(name));
+  if (lost !== undefined) refuse(`no shard holds the case "${lost}" of ${file}`);
 }
 
-function joinReceipts(file: string, first: Receipt, rest: Receipt[]): Receipt {
+function joinReceipts([[file, first], ...others]: Parts): Receipt {
+  const rest = others.map(([, receipt]) => receipt);
   const parts = [first, ...rest];
   requireAlike(parts, ['adapter', 'engines', 'mode', 'scenarioSha256'], `the parts of ${file}`);
   const order = first.shard?.cases ?? [];
@@ -79,11 +72,7 @@ function joinReceipts(file: string, first: Receipt, rest: Receipt[]): Receipt {
     ...first,
     verdict: worstVerdict(cases),
     shard: undefined,
-    finishedAt:
-      parts
-        .map(({ finishedAt }) => finishedAt)
-        .sort()
-        .at(-1) ?? first.finishedAt,
+    finishedAt: lastFinish(parts) ?? first.finishedAt,
     cases,
     notApplicable: parts.flatMap((part) => part.notApplicable),
   };

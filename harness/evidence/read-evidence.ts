@@ -1,15 +1,17 @@
 import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { copyFile, lstat, mkdir, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { z } from 'zod';
-import { type Comparison, comparisonSchema } from '../releases/comparison-schema.js';
-import { CannotRun, messageOf } from '../support/errors.js';
-import { conform, readJson } from '../support/read-json.js';
-import { userPath } from '../support/user-path.js';
-import { COMPARED_FOLDERS, COMPARISON_FILE, GATE_FILE } from './file-names.js';
-import { type GateRecord, gateSchema } from './gate-schema.js';
-import { isReceipt, type Receipt, receiptSchema } from './receipt-schema.js';
-import { type TranscriptFile, transcriptSchema } from './transcript-schema.js';
+import { CannotRun, CheckFailure, messageOf } from '../base/errors.js';
+import { conform, readJson } from '../base/files.js';
+import { userPath } from '../base/paths.js';
+import type { Declaration } from '../compare/declarations.js';
+import { describeFailure } from '../runner/describe-failure.js';
+import { type Comparison, comparisonSchema } from './formats/comparison-schema.js';
+import { COMPARED_FOLDERS, COMPARISON_FILE, GATE_FILE } from './formats/file-names.js';
+import { type GateRecord, gateSchema } from './formats/gate-schema.js';
+import { type CaseReceipt, isReceipt, type Receipt, receiptSchema } from './formats/receipt-schema.js';
+import { type TranscriptFile, transcriptSchema } from './formats/transcript-schema.js';
 
 /** What a run, a gate or a comparison of two engines left in its folder. */
 export interface Evidence {
@@ -50,7 +52,7 @@ export const readTranscripts = async (folder: string, name: string | undefined):
   name === undefined ? undefined : readIfThere(transcriptSchema, path.join(folder, name));
 
 /** The paths of the transcripts that the receipts name. */
-export const transcriptPaths = ({ receipts }: Evidence): string[] =>
+const transcriptPaths = ({ receipts }: Evidence): string[] =>
   [...receipts].flatMap(([file, { cases }]) =>
     cases.flatMap(({ transcripts }) => (transcripts ? [path.join(path.dirname(file), transcripts)] : [])),
   );
@@ -68,3 +70,19 @@ async function jsonFilesIn(folder: string): Promise<string[]> {
   });
   return names.filter((name) => name.endsWith('.json') && !name.startsWith('.')).sort();
 }
+
+/** Copies the transcripts that the receipts name, and nothing else that lies in their folder. */
+export async function copyTranscripts(evidence: Evidence, out: string): Promise<void> {
+  for (const name of transcriptPaths(evidence)) {
+    const [source, target] = [path.join(evidence.folder, name), path.join(out, name)];
+    if (!(await lstat(source).catch(() => undefined))?.isFile()) {
+      throw new CheckFailure(`A receipt names the transcripts ${source}, which is no file. Run its case again.`);
+    }
+    await mkdir(path.dirname(target), { recursive: true });
+    await copyFile(source, target);
+  }
+}
+
+/** Why a case did not pass, from stored evidence. Where the transcripts are gone, the receipt still has the outline. */
+export const describeStored = (receipt: CaseReceipt, transcripts: TranscriptFile | undefined): string =>
+  describeFailure(transcripts ?? { ...receipt, stale: receipt.staleDeclarations as Declaration[], sides: {} });

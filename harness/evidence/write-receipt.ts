@@ -1,12 +1,14 @@
 import path from 'node:path';
+import { jsonText, writeOutput } from '../base/files.js';
 import { platform } from '../engines/npm-package.js';
 import type { Engine } from '../engines/resolve-engine.js';
-import type { RunContext } from '../runner/run-context.js';
-import type { Plan } from '../runner/select-cases.js';
-import { jsonText, writeOutput } from '../support/write-output.js';
-import type { CaseReceipt, Receipt } from './receipt-schema.js';
-import { shareableCommand } from './shareable-command.js';
-import { worstVerdict } from './worst-verdict.js';
+import type { Frame } from '../protocol/frames.js';
+import type { Plan } from '../runner/plans.js';
+import type { CaseResult } from '../runner/run-case.js';
+import type { SideResult } from '../runner/run-side.js';
+import type { Adapter, Engines, RunContext } from '../runner/stage/run-context.js';
+import { type CaseReceipt, type Observed, type Receipt, worstVerdict } from './formats/receipt-schema.js';
+import { shareableCommand, shareableDifference, shareableText } from './shareable.js';
 
 const NOT_PROVED = [
   'The desktop app was not run. Traces marked "reconstructed" come from public reports, not from a capture.',
@@ -16,7 +18,7 @@ const NOT_PROVED = [
 ];
 
 /** What the run was set up with, as far as it got. */
-export type Subject = Partial<Pick<RunContext, 'engines' | 'adapter' | 'private'>> & {
+type Subject = Partial<Pick<RunContext, 'engines' | 'adapter' | 'private'>> & {
   baseline: boolean;
   flags?: string[];
 };
@@ -40,7 +42,7 @@ export async function writeReceipt(
     finishedAt: new Date().toISOString(),
     platform,
     engines: engines ? identifyEngines(engines) : null,
-    adapter: adapter ? { name: adapter.name, sha256: adapter.sha256 } : null,
+    adapter: adapter ? identifyAdapter(adapter) : null,
     cases,
     notApplicable,
     notProved: NOT_PROVED,
@@ -49,7 +51,9 @@ export async function writeReceipt(
   return receipt;
 }
 
-export const identifyEngines = ({ native, gateway }: RunContext['engines']): NonNullable<Receipt['engines']> => ({
+export const identifyAdapter = ({ name, sha256 }: Adapter): Omit<Adapter, 'command'> => ({ name, sha256 });
+
+export const identifyEngines = ({ native, gateway }: Engines): NonNullable<Receipt['engines']> => ({
   native: identify(native),
   gateway: identify(gateway),
 });
@@ -59,3 +63,56 @@ export const identify = ({ version, sha256, identity }: Engine): Omit<Engine, 'p
   sha256,
   identity,
 });
+
+const MAX_DIFFERENCES = 200;
+
+/** How often a case ran, and whether it is flaky or known to fail. */
+export type Attempts = Pick<CaseReceipt, 'runs' | 'passedOnRetry' | 'knownFailure'>;
+
+/** What a receipt keeps of a case: names, counts and statuses. The words stay in the transcripts. */
+export function caseReceipt(
+  result: CaseResult,
+  { runs, passedOnRetry, knownFailure, transcripts }: Attempts & Pick<CaseReceipt, 'transcripts'>,
+): CaseReceipt {
+  const { name, verdict, kind, note, failure, durationMs, sides, differences, stale } = result;
+  const undeclaredFirst = differences.toSorted(
+    (a, b) => Number(a.reason !== undefined) - Number(b.reason !== undefined),
+  );
+  return {
+    name,
+    verdict,
+    kind,
+    note: note && shareableText(note),
+    failure: failure && { side: failure.side, message: shareableText(failure.message.split('\n', 1).join('')) },
+    runs,
+    passedOnRetry,
+    knownFailure,
+    durationMs,
+    observed: { direct: sides.direct && observe(sides.direct), adapter: sides.adapter && observe(sides.adapter) },
+    differences: undeclaredFirst.slice(0, MAX_DIFFERENCES).map(shareableDifference),
+    differenceCount: differences.length,
+    staleDeclarations: stale.map(shareableDifference),
+    traces: Object.fromEntries([...(sides.direct?.traces ?? []), ...(sides.adapter?.traces ?? [])].sort()),
+    ...(sides.adapter ?? sides.direct)?.replay,
+    transcripts,
+  };
+}
+
+function observe({ transcript: { calls, chats, notices, upstream }, outbound }: SideResult): Observed {
+  const frames: Frame[] = [...Object.values(chats), ...Object.values(notices)].flat();
+  const ended = frames.filter(({ method }) => method === 'turn/completed');
+  return {
+    calls: calls.length,
+    refusedCalls: calls.filter(({ reply }) => (reply as Frame | undefined)?.error).length,
+    frames: frames.length,
+    turns: tally(ended.map(({ params }) => (params?.turn as { status?: string } | undefined)?.status)),
+    upstreamRequests: tally(Object.values(upstream).flatMap((lane) => lane.map(({ to }) => to))),
+    outboundAttempts: outbound.length,
+  };
+}
+
+function tally(values: unknown[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const value of values.map(String)) counts[value] = (counts[value] ?? 0) + 1;
+  return counts;
+}

@@ -1,11 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { sha256 } from '../base/digests.js';
+import { partingPoint } from '../base/text.js';
 import type { Difference } from '../compare/differences.js';
 import type { CaseResult } from '../runner/run-case.js';
-import { partingPoint } from '../support/parting-point.js';
-import { sha256 } from '../support/sha256.js';
-import type { TranscriptFile } from './transcript-schema.js';
-import { shareableText } from './shareable-text.js';
+import type { TranscriptFile } from './formats/transcript-schema.js';
+import { shareableText } from './shareable.js';
 
 /** The engine's own prompt is repeated in every request. Whole strings are compared; only the file is abridged. */
 const LONGEST_KEPT = 600;

@@ -1,15 +1,15 @@
-import { readTranscripts } from '../evidence/read-evidence.js';
-import type { CaseSummary } from '../summary/summary.js';
-import { describeFailure, describeStored } from './describe-failure.js';
-import { repeatCommand } from './repeat-command.js';
-import type { Reporter } from './reporter.js';
+import { describeStored, readTranscripts } from '../evidence/read-evidence.js';
+import type { RunObserver } from '../evidence/run-plans.js';
+import { repeatCommand } from '../evidence/summary/receipt-cases.js';
+import type { CaseSummary, Summary } from '../evidence/summary/summary.js';
+import { describeFailure } from '../runner/describe-failure.js';
 
 /** Keeps failures as a run saw them. Stored evidence is made for sharing, so it has lost local paths and long text. */
 export class FailureLog {
   readonly #byTitle = new Map<string, Pick<CaseSummary, 'detail' | 'repeat'>>();
 
   /** `flags` are the run's own, for the command that repeats a case. */
-  listener(flags: string[]): Reporter {
+  observer(flags: string[]): RunObserver {
     return {
       caseEnd: (scenario, result) => {
         if (result.verdict === 'pass') return;
@@ -29,4 +29,11 @@ export class FailureLog {
     if (seen) return { ...found, ...seen };
     return { ...found, detail: describeStored(receipt, await readTranscripts(folder, transcripts)) };
   }
+}
+
+/** What a command has to report. `out` holds the receipts; `failures` is there if the cases ran just now. */
+export interface Results {
+  summary: Summary;
+  out: string;
+  failures?: FailureLog;
 }

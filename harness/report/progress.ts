@@ -1,11 +1,11 @@
 import { createLogUpdate } from 'log-update';
-import { paint } from './paint.js';
-import type { Reporter } from './reporter.js';
+import { paint } from '../base/paint.js';
+import type { RunObserver } from '../evidence/run-plans.js';
 
 const MARKS = { pass: ['green', '✓'], fail: ['red', '✗'], error: ['yellow', '!'] } as const;
 
 /** Prints each case to stderr as it ends. A terminal also shows the running ones. */
-export function progress(): Reporter {
+export function progress(): RunObserver {
   const live = process.stderr.isTTY ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
   const running = new Set<string>();
   let [done, total] = [0, 0];

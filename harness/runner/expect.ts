@@ -1,6 +1,6 @@
 import { expect } from 'expect';
-import type { Turn } from '../client/chat.js';
-import { type ModelRequest, toolName } from '../upstream/model-request.js';
+import { type ModelRequest, toolName } from '../mock/script/model-request.js';
+import type { Turn } from './stage/chat.js';
 
 type Destination = Partial<Pick<ModelRequest, 'to' | 'model' | 'effort'>>;
 

@@ -1,10 +1,11 @@
+import { messageOf } from '../base/errors.js';
 import { judge, type Judgement } from '../compare/declarations.js';
 import { differences } from '../compare/differences.js';
 import { standingDeclarations } from '../compare/standing-declarations.js';
-import { messageOf } from '../support/errors.js';
-import type { RunContext } from './run-context.js';
+import type { ComparedSide } from '../compare/transcript.js';
 import { runSide, type SideResult } from './run-side.js';
 import type { Case } from './scenario.js';
+import type { RunContext } from './stage/run-context.js';
 
 export type Verdict = 'pass' | 'fail' | 'error';
 
@@ -13,7 +14,7 @@ export interface CaseResult extends Judgement {
   verdict: Verdict;
   kind: 'compared' | 'adapter-only' | 'baseline';
   /** Why it did not pass, unless differences say so. */
-  failure?: { side?: 'direct' | 'adapter'; message: string };
+  failure?: { side?: ComparedSide; message: string };
   /** Why it has no twin, or the known fault that it showed. */
   note?: string;
   sides: { direct?: SideResult; adapter?: SideResult };
@@ -90,7 +91,7 @@ function withExecutors(testCase: Case, context: RunContext, mayNeedOne: boolean)
   return { ...testCase, executors: mayNeedOne && !context.private ? 'shared' : 'private' };
 }
 
-function verdictOf(side: 'direct' | 'adapter', { fault }: SideResult): Pick<Outcome, 'verdict' | 'failure'> {
+function verdictOf(side: ComparedSide, { fault }: SideResult): Pick<Outcome, 'verdict' | 'failure'> {
   if (!fault) return { verdict: 'pass' };
   return { verdict: fault.cannotRun ? 'error' : 'fail', failure: { side, message: fault.message } };
 }

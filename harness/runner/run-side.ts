@@ -1,26 +1,29 @@
 import { stripVTControlCharacters } from 'node:util';
-import { App } from '../client/app.js';
+import { CannotRun, messageOf } from '../base/errors.js';
+import { packagePath } from '../base/paths.js';
+import { Watch } from '../base/watch.js';
 import type { Declaration } from '../compare/declarations.js';
 import { Normaliser } from '../compare/normaliser.js';
-import type { Transcript } from '../compare/transcript.js';
+import type { ReplayNotes } from '../compare/recording.js';
+import type { Side, Transcript } from '../compare/transcript.js';
 import { userFiles } from '../compare/user-files.js';
-import { NATIVE_LOGIN } from '../home/fake-login.js';
-import { CannotRun, messageOf } from '../support/errors.js';
-import { packagePath } from '../support/package-path.js';
-import { Watch } from '../support/watch.js';
-import type { RunContext } from './run-context.js';
+import { NATIVE_LOGIN } from '../mock/config/fake-login.js';
+import type { GatewayConfig } from '../mock/config/gateway-config.js';
+import type { FrameEntry } from '../protocol/trace-format.js';
 import type { Case } from './scenario.js';
-import { type Side, Stage } from './stage.js';
+import { App } from './stage/app.js';
+import type { RunContext } from './stage/run-context.js';
+import { Stage } from './stage/stage.js';
 
 /** What one side of a case showed, normalised. */
 export interface SideResult {
   transcript: Transcript;
   timeline: string[];
   declarations: Declaration[];
-  config: Stage['upstream']['config'];
+  config: GatewayConfig;
   traces: Map<string, string>;
-  wire: Stage['recording']['wire'];
-  replay: Stage['recording']['replay'];
+  wire: FrameEntry[];
+  replay: ReplayNotes | undefined;
   outbound: string[];
   /** Known on the direct side only. */
   hadGatewayChat: boolean;

@@ -1,46 +1,5 @@
-import type { App } from '../client/app.js';
-import type { Row } from '../engines/native-rows.js';
-import type { Engine } from '../engines/resolve-engine.js';
-import type { GatewayConfig } from '../home/gateway-config.js';
-import type { RowEdit } from '../home/hand-rows.js';
-import type { JsonObject } from '../support/json.js';
-
-export interface CaseOptions {
-  /** Laid over the default gateway config, which has the aliases `gw/alpha` and `gw/beta` on a `responses` provider. */
-  config?: Partial<GatewayConfig>;
-  /** Laid over the user's `config.toml`. */
-  codexConfig?: JsonObject;
-  /** Files to write first, by their path in the private home, such as `work/AGENTS.md`. */
-  files?: Record<string, string | Uint8Array>;
-  /** Laid over the scrubbed environment. Undefined removes a variable. */
-  env?: Record<string, string | undefined>;
-  /** False leaves the user without a ChatGPT login. */
-  signedIn?: boolean;
-  /** Changes the rows that the mock offers as OpenAI's. */
-  nativeRows?: (rows: Row[]) => Row[];
-  handRows?: RowEdit;
-  /** False leaves `app.start()` to the case. */
-  autoStart?: boolean;
-  /** Outside hosts that a real client is known to try. The sink refuses them as it does any other. */
-  knownOutbound?: string[];
-  /** Why the case has no direct twin. Only its own assertions then judge it. */
-  adapterOnly?: string;
-  /** Runs an adapter-only case under `--baseline` too, where its assertions hold for the engine alone. */
-  holdsAlone?: boolean;
-  /** What goes wrong without an adapter. Under `--baseline` the case must fail, with a message that matches `symptom`. */
-  knownFault?: { reason: string; symptom: RegExp };
-  /** Why these engines cannot run the case, such as a method that an older release lacks. The receipt says so. */
-  notApplicable?: (engines: { native: Engine; gateway: Engine }) => string | false;
-  /**
-   * Whose executors Lockstep uses: its own, or those of a `gateway serve`, where a running turn outlives the app.
-   * A scenario's cases default to `either`, which is shared unless the run has `--private`.
-   */
-  executors?: 'private' | 'shared' | 'either';
-  /** The case runs Lockstep's own commands, so it does not apply to an adapter that `--adapter` names. */
-  lockstepOnly?: boolean;
-  /** The longest that the case may take on one side. Default: four times the limit of one wait. */
-  timeoutMs?: number;
-}
+import type { App } from './stage/app.js';
+import type { CaseOptions } from './stage/case-options.js';
 
 export interface Case extends CaseOptions {
   /** A sentence that says what the case proves. */
@@ -55,7 +14,7 @@ export interface Scenario {
   cases: Case[];
 }
 
-export interface Test {
+interface Test {
   (name: string, body: Case['body']): void;
   (name: string, options: CaseOptions, body: Case['body']): void;
 }

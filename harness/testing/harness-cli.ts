@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { execaNode } from 'execa';
-import { processesIn } from '../home/processes.js';
-import { packagePath } from '../support/package-path.js';
+import { packagePath } from '../base/paths.js';
+import { processesIn } from '../engines/processes.js';
 
 /** The built `harness` command, in a folder of its own that the test removes. */
 export function harnessCli(t) {

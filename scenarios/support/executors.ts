@@ -1,5 +1,5 @@
-import { enginesOf } from '../../harness/client/engines-of.js';
 import type { App } from '../../harness/index.js';
+import { enginesOf } from '../../harness/runner/stage/app.js';
 
 /** The process ids of the engines that run gateway chats. */
 export const executorsOf = (app: App): number[] => enginesOf(app).executors.map(({ pid }) => pid);

@@ -1,6 +1,6 @@
 // A stdio MCP server with one tool. `greet` first asks the user for a name, then answers with the greeting in argv.
-import { serveMcp } from '../../harness/support/serve-mcp.js';
-import { digText } from '../../harness/trace/dig.js';
+import { digText } from '../../harness/base/json.js';
+import { serveMcp } from '../../harness/protocol/serve-mcp.js';
 
 const GREET = {
   name: 'greet',

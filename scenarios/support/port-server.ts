@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
-import { serveMcp } from '../../harness/support/serve-mcp.js';
+import { serveMcp } from '../../harness/protocol/serve-mcp.js';
 
 const [file = '', slowness] = process.argv.slice(2);
 const end = (): unknown => setTimeout(() => process.exit(), Number(slowness));

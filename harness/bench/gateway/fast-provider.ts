@@ -1,5 +1,5 @@
-import { dialects, type DialectName } from '../../upstream/dialects/dialects.js';
-import { type Loopback, serveLoopback } from '../../upstream/serve-loopback.js';
+import { type Loopback, serveLoopback } from '../../base/sockets.js';
+import { type DialectName, dialects } from '../../mock/dialects/dialects.js';
 import { LAST_WORDS, type Workload } from './workloads.js';
 
 export interface FastProvider extends Loopback {

@@ -1,10 +1,9 @@
 import { execaNode } from 'execa';
-import { model, writeGatewayConfig } from '../../home/gateway-config.js';
-import { CannotRun } from '../../support/errors.js';
-import { packagePath } from '../../support/package-path.js';
-import type { DialectName } from '../../upstream/dialects/dialects.js';
-import type { Place } from './place.js';
-import { aliasOf, providerId, type Subject } from './subject.js';
+import { CannotRun } from '../../base/errors.js';
+import { packagePath } from '../../base/paths.js';
+import { model, writeGatewayConfig } from '../../mock/config/gateway-config.js';
+import type { DialectName } from '../../mock/dialects/dialects.js';
+import { aliasOf, type Place, providerId, type Subject } from './subject.js';
 
 /** `gateway serve`, with a model on each type of provider. */
 export async function startLockstep(

@@ -3,12 +3,11 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
 import { request } from 'undici';
-import { cachePath } from '../../support/cache-path.js';
-import { CannotRun } from '../../support/errors.js';
-import type { DialectName } from '../../upstream/dialects/dialects.js';
-import { serveLoopback } from '../../upstream/serve-loopback.js';
-import type { Place } from './place.js';
-import { providerId, type Subject } from './subject.js';
+import { CannotRun } from '../../base/errors.js';
+import { cachePath } from '../../base/paths.js';
+import { serveLoopback } from '../../base/sockets.js';
+import type { DialectName } from '../../mock/dialects/dialects.js';
+import { type Place, providerId, type Subject } from './subject.js';
 
 const VERSION = '2.100.40';
 const START_MS = 60_000;

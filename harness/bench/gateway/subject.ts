@@ -1,5 +1,7 @@
 import { request } from 'undici';
-import { tryParse } from '../../support/json.js';
+import { tryParse } from '../../base/json.js';
+import { PrivateHome } from '../../engines/private-home.js';
+import { killAll, processesIn } from '../../engines/processes.js';
 import type { Workload } from './workloads.js';
 
 /** A server that takes Responses requests. */
@@ -33,4 +35,27 @@ export function requireWholeAnswer({ url, pid }: Subject, answer: ArrayBuffer, {
   if (said !== deltas.join('') || !events.some((event) => event?.type === 'response.completed')) {
     throw new Error(`${url} did not give the whole answer. It ended: ${text.slice(-500)}`);
   }
+}
+
+/** Where a server under measurement runs. */
+export interface Place {
+  home: PrivateHome;
+  /** The mock, which is also the proxy sink. */
+  origin: string;
+  /** For execa. */
+  options: { cwd: string; env: Record<string, string>; extendEnv: false };
+  clear: () => Promise<void>;
+}
+
+export async function createPlace(origin: string): Promise<Place> {
+  const home = await PrivateHome.create();
+  return {
+    home,
+    origin,
+    options: { cwd: home.work, env: home.environment(origin), extendEnv: false },
+    clear: () => {
+      killAll(processesIn(home.root));
+      return home.remove();
+    },
+  };
 }

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../support/json.js';
+import type { JsonObject } from '../../base/json.js';
 
 /** A request such as Codex sends, and the answer that the mock gives to it. */
 export interface Workload {

@@ -1,11 +1,10 @@
-import type { App } from '../../client/app.js';
-import type { Adapter } from '../../runner/adapter.js';
-import { packagePath } from '../../support/package-path.js';
-import { memoryMb } from '../process-usage.js';
-import { elapsed, pluck, sample } from '../sample.js';
-import type { Bench, Measurement, Ratio } from '../suite.js';
-import { timeTurn } from '../time-turn.js';
-import { pidOf, withApps } from '../with-apps.js';
+import { packagePath } from '../../base/paths.js';
+import type { App } from '../../runner/stage/app.js';
+import type { Adapter } from '../../runner/stage/run-context.js';
+import { memoryMb } from '../measure/process-usage.js';
+import { elapsed, pluck, sample } from '../measure/sample.js';
+import type { Bench, Measurement, Ratio } from '../measure/suite.js';
+import { pidOf, timeTurn, withApps } from '../measure/with-apps.js';
 
 const PIPE: Adapter = {
   name: 'custom',

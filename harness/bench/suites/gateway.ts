@@ -1,14 +1,13 @@
-import { dialects, type DialectName } from '../../upstream/dialects/dialects.js';
+import { type DialectName, dialects } from '../../mock/dialects/dialects.js';
 import { type FastProvider, startFastProvider } from '../gateway/fast-provider.js';
-import { createPlace } from '../gateway/place.js';
 import { startLockstep } from '../gateway/start-lockstep.js';
 import { OPENCODEX_ADAPTERS, startOpencodex } from '../gateway/start-opencodex.js';
-import { aliasOf, asker, requireWholeAnswer, type Subject } from '../gateway/subject.js';
+import { aliasOf, asker, createPlace, requireWholeAnswer, type Subject } from '../gateway/subject.js';
 import { type Workload, workloads } from '../gateway/workloads.js';
-import { memoryMb } from '../process-usage.js';
-import { elapsed, sample } from '../sample.js';
-import type { Bench, Measurement, Ratio } from '../suite.js';
-import { summarise, type Summary } from '../summarise.js';
+import { memoryMb } from '../measure/process-usage.js';
+import { elapsed, sample } from '../measure/sample.js';
+import type { Bench, Measurement, Ratio } from '../measure/suite.js';
+import { summarise, type Figures } from '../measure/summarise.js';
 
 const STREAMS = 64;
 const TYPES = Object.keys(dialects) as DialectName[];
@@ -40,7 +39,7 @@ async function* addedTime(
   gateways: Subjects,
 ): AsyncIterable<Measurement> {
   const { parallel, ...single } = workloads(quick);
-  const compared: Summary[] = [];
+  const compared: Figures[] = [];
   for (const type of TYPES) {
     const subjects = { mock: { url: `${provider.origin}/v1`, token: 'none' }, ...serving(type, gateways) };
     for (const workload of Object.values(single)) {
@@ -62,7 +61,7 @@ async function* addedTime(
   if (compared.length > 0) yield meanAddedTime(compared);
 }
 
-function meanAddedTime(compared: Summary[]): Measurement {
+function meanAddedTime(compared: Figures[]): Measurement {
   const mean = (name: string): number[] => {
     const added = compared.map(({ subjects }) => Number(subjects[name]?.median) - Number(subjects.mock?.median));
     return [added.reduce((product, time) => product * time) ** (1 / added.length)];

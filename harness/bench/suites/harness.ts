@@ -1,13 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { withDir } from 'tmp-promise';
-import { RUN_DEFAULTS } from '../../cli/run-options.js';
+import { runPlans } from '../../evidence/run-plans.js';
 import { expect } from '../../runner/expect.js';
-import { loadScenarios } from '../../runner/load-scenarios.js';
-import { runPlans } from '../../runner/run-plans.js';
-import { selectCases } from '../../runner/select-cases.js';
-import { childrenCpuMs } from '../process-usage.js';
-import { elapsed } from '../sample.js';
-import type { Bench, Measurement } from '../suite.js';
+import { selectCases } from '../../runner/plans.js';
+import { RUN_DEFAULTS } from '../../runner/run-options.js';
+import { loadScenarios } from '../../sources/load-scenarios.js';
+import { childrenCpuMs } from '../measure/process-usage.js';
+import { elapsed } from '../measure/sample.js';
+import type { Bench, Measurement } from '../measure/suite.js';
 
 /** A baseline run, because there every child of the harness is an engine. */
 export default async function* harness({ context, quick }: Bench): AsyncIterable<Measurement> {
@@ -15,7 +15,7 @@ export default async function* harness({ context, quick }: Bench): AsyncIterable
   const plans = selectCases(await loadScenarios(quick ? ['scheduler-roots'] : []), {}, baseline);
   const before = { own: process.cpuUsage(), engines: childrenCpuMs() };
   const run = async ({ path: out }: { path: string }): Promise<void> => {
-    const receipts = await runPlans(plans, baseline, { ...RUN_DEFAULTS, out, reporter: {} });
+    const receipts = await runPlans(plans, baseline, { ...RUN_DEFAULTS, out, observer: {} });
     expect(receipts.filter(({ verdict }) => verdict !== 'pass').map(({ scenario }) => scenario)).toEqual([]);
   };
   const wall = await elapsed(() => withDir(run, { unsafeCleanup: true }));

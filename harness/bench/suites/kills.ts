@@ -1,17 +1,16 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { ThreadReadResponse } from '#protocol/v2';
-import type { App } from '../../client/app.js';
-import type { Chat } from '../../client/chat.js';
-import { enginesOf } from '../../client/engines-of.js';
-import { killAll } from '../../home/processes.js';
+import { CheckFailure } from '../../base/errors.js';
+import { killAll } from '../../engines/processes.js';
+import type { ModelRequest } from '../../mock/script/model-request.js';
+import { call, type Reply, say } from '../../mock/script/replies.js';
 import { expect } from '../../runner/expect.js';
-import { CheckFailure } from '../../support/errors.js';
-import type { ModelRequest } from '../../upstream/model-request.js';
-import { call, type Reply, say } from '../../upstream/replies.js';
-import { elapsed } from '../sample.js';
-import type { Bench, Measurement } from '../suite.js';
-import { withApps } from '../with-apps.js';
+import { type App, enginesOf } from '../../runner/stage/app.js';
+import type { Chat } from '../../runner/stage/chat.js';
+import { elapsed } from '../measure/sample.js';
+import type { Bench, Measurement } from '../measure/suite.js';
+import { withApps } from '../measure/with-apps.js';
 
 /** Each kills one process, and puts back only what a user or a service manager would. */
 const VICTIMS: Record<string, (app: App, chats: Chat[]) => Promise<unknown>> = {

@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { readdir, readFile, rm, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { ModelListResponse, ThreadListResponse } from '#protocol/v2';
-import type { App } from '../../client/app.js';
 import { expect } from '../../runner/expect.js';
-import { elapsed, sample } from '../sample.js';
-import type { Bench, Measurement } from '../suite.js';
-import { withApps } from '../with-apps.js';
+import type { App } from '../../runner/stage/app.js';
+import { elapsed, sample } from '../measure/sample.js';
+import type { Bench, Measurement } from '../measure/suite.js';
+import { withApps } from '../measure/with-apps.js';
 
 const PAGE = 50;
 /** Indexing thousands of chats holds up the engine's first answer. */

@@ -2,14 +2,14 @@ import { readdirSync } from 'node:fs';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
-import type { App } from '../../client/app.js';
-import type { Chat } from '../../client/chat.js';
+import { packagePath } from '../../base/paths.js';
+import { say } from '../../mock/script/replies.js';
 import { expect } from '../../runner/expect.js';
-import { packagePath } from '../../support/package-path.js';
-import { say } from '../../upstream/replies.js';
-import { memoryMb } from '../process-usage.js';
-import type { Bench, Measurement } from '../suite.js';
-import { pidOf, withApps } from '../with-apps.js';
+import type { App } from '../../runner/stage/app.js';
+import type { Chat } from '../../runner/stage/chat.js';
+import { memoryMb } from '../measure/process-usage.js';
+import type { Bench, Measurement } from '../measure/suite.js';
+import { pidOf, withApps } from '../measure/with-apps.js';
 
 const PROBED = {
   NODE_OPTIONS: `--expose-gc --import=${pathToFileURL(packagePath('dist/harness/bench/heap-probe.js')).href}`,

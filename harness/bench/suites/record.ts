@@ -2,17 +2,16 @@ import { chmod, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { execa } from 'execa';
 import { withDir } from 'tmp-promise';
-import type { Adapter } from '../../runner/adapter.js';
+import { deferred } from '../../base/deferred.js';
+import { eachLine } from '../../base/lines.js';
+import { packagePath } from '../../base/paths.js';
+import { readTrace } from '../../protocol/read-trace.js';
 import { expect } from '../../runner/expect.js';
-import { deferred } from '../../support/deferred.js';
-import { eachLine } from '../../support/each-line.js';
-import { packagePath } from '../../support/package-path.js';
-import { readTrace } from '../../trace/read-trace.js';
-import { memoryMb } from '../process-usage.js';
-import { elapsed, pluck, sample } from '../sample.js';
-import type { Bench, Measurement } from '../suite.js';
-import { timeTurn } from '../time-turn.js';
-import { withApps } from '../with-apps.js';
+import type { Adapter } from '../../runner/stage/run-context.js';
+import { memoryMb } from '../measure/process-usage.js';
+import { elapsed, pluck, sample } from '../measure/sample.js';
+import type { Bench, Measurement } from '../measure/suite.js';
+import { timeTurn, withApps } from '../measure/with-apps.js';
 
 const recorder = (out: string, engine: string): string[] => [
   ...[packagePath('dist/harness/cli/main.js'), 'record'],

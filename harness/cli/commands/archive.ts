@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { shownPath } from '../../support/shown-path.js';
-import { userPath } from '../../support/user-path.js';
+import { shownPath, userPath } from '../../base/paths.js';
 
 export function archiveCommand(program: Command): void {
   program
@@ -12,8 +11,8 @@ export function archiveCommand(program: Command): void {
     .option('--pdf', 'add a printable summary; needs Chromium or Chrome')
     .addHelpText('after', '\nExample:\n  harness archive reports/gate --out evidence.tar.gz --key key.pem')
     .action(async (folder: string, { out, key, pdf }: { out: string; key?: string; pdf?: boolean }) => {
-      const { readKey } = await import('../../archive/read-key.js');
-      const { writeArchive } = await import('../../archive/write-archive.js');
+      const { readKey } = await import('../../release/archive/signing.js');
+      const { writeArchive } = await import('../../release/archive/write-archive.js');
       const { readEvidence } = await import('../../evidence/read-evidence.js');
       const options = { key: key === undefined ? undefined : await readKey(key, 'private'), pdf };
       const { predicate } = await writeArchive(await readEvidence(folder), out, options);

@@ -1,6 +1,8 @@
 import { Argument, type Command } from 'commander';
-import { SUITES } from '../../bench/suites.js';
-import { positiveInteger, RUN_DEFAULTS, type RunOptions } from '../run-options.js';
+import { interruption } from '../../base/interruption.js';
+import { runSuites, SUITES } from '../../bench/run-suites.js';
+import { RUN_DEFAULTS, type RunOptions } from '../../runner/run-options.js';
+import { positiveInteger } from '../running/options.js';
 
 interface Options extends Pick<RunOptions, 'native' | 'adapter'> {
   rounds?: number;
@@ -31,9 +33,7 @@ export function benchCommand(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', HELP)
     .action(async (names: string[], { quick = false, opencodex = false, ...options }: Options) => {
-      const { createContext } = await import('../create-context.js');
-      const { interruption } = await import('../interruption.js');
-      const { runSuites } = await import('../../bench/run-suites.js');
+      const { createContext } = await import('../../runner/create-context.js');
       const context = await createContext({ ...RUN_DEFAULTS, ...options }, interruption());
       await runSuites(names, { context, rounds: options.rounds ?? (quick ? 1 : 15), quick, opencodex }, options);
     });

@@ -1,6 +1,11 @@
 import type { Command } from 'commander';
-import type { CompareOptions } from '../../releases/compare-engines.js';
-import { withRunOptions } from '../run-options.js';
+import { EXIT_CODES } from '../../base/errors.js';
+import { jsonText } from '../../base/files.js';
+import { shownPath } from '../../base/paths.js';
+import type { CompareOptions } from '../../release/update/compare-engines.js';
+import { withRunOptions } from '../running/options.js';
+
+type Options = CompareOptions & { all?: boolean; json?: boolean };
 
 const EXAMPLES = `
 Examples:
@@ -19,8 +24,12 @@ export function compareCommand(program: Command): void {
     .option('--all', 'list every change')
     .option('--json', 'print comparison.json')
     .addHelpText('after', EXAMPLES)
-    .action(async (before: string, after: string, names: string[], options: CompareOptions) => {
-      const { compareEngines } = await import('../../releases/compare-engines.js');
-      await compareEngines([before, after], names, options);
+    .action(async (before: string, after: string, names: string[], options: Options) => {
+      const { compareEngines } = await import('../../release/update/compare-engines.js');
+      const { describeComparison } = await import('../../release/update/describe-comparison.js');
+      const { comparison, file } = await compareEngines([before, after], names, options);
+      if (options.json) process.stdout.write(jsonText(comparison));
+      else console.log(`\n${describeComparison(comparison, options.all)}\n\nEverything: ${shownPath(file)}`);
+      process.exitCode = EXIT_CODES[comparison.verdict];
     });
 }

@@ -1,8 +1,9 @@
 import { randomInt } from 'node:crypto';
 import type { Command } from 'commander';
-import { positiveInteger, repeatFlags, type RunOptions, withRunOptions } from '../run-options.js';
+import { repeatFlags } from '../../runner/run-options.js';
+import { type CommandOptions, positiveInteger, withRunOptions } from '../running/options.js';
 
-interface ExploreOptions extends RunOptions {
+interface ExploreOptions extends CommandOptions {
   seed?: number;
   runs: number;
   gatewayChats: boolean;
@@ -16,9 +17,9 @@ export function exploreCommand(program: Command): void {
     .option('--no-gateway-chats', 'only native chats, for an adapter that knows no others')
     .addHelpText('after', '\nExample:\n  harness explore --seed 7 --runs 500')
     .action(async ({ seed = randomInt(1, 1_000_000), runs, gatewayChats, ...options }: ExploreOptions) => {
-      const { exploreScenario } = await import('../../explore/explore-scenario.js');
-      const { outputFolder } = await import('../output-folder.js');
-      const { runAndReport } = await import('../run-and-report.js');
+      const { exploreScenario } = await import('../../sources/explore/explore-scenario.js');
+      const { outputFolder } = await import('../../evidence/output-folder.js');
+      const { runAndReport } = await import('../running/run-and-report.js');
       const out = await outputFolder(options.out);
       console.error(`Exploring from seed ${seed}.`);
       const scenario = exploreScenario({ seed, runs, gatewayChats, out, flags: repeatFlags(options) });

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { GateOptions } from '../../gate/run-gate.js';
-import { withRunOptions } from '../run-options.js';
+import type { GateOptions } from '../../release/gate/run-gate.js';
+import { type CommandOptions, withRunOptions } from '../running/options.js';
 
 const EXAMPLES = `
 With --native or --gateway, that one pair takes the place of the config's matrix.
@@ -21,8 +21,9 @@ export function gateCommand(program: Command): void {
       ]),
     )
     .addHelpText('after', EXAMPLES)
-    .action(async (options: GateOptions) => {
-      const { checkGate, runGate } = await import('../../gate/run-gate.js');
-      await (options.check === undefined ? runGate(options) : checkGate(options.check, options));
+    .action(async ({ check, ...options }: GateOptions & CommandOptions & { check?: string }) => {
+      const { checkGate, runGate } = await import('../../release/gate/run-gate.js');
+      const { conclude } = await import('../running/conclude.js');
+      await conclude(await (check === undefined ? runGate(options) : checkGate(check, options)), options.reporter);
     });
 }

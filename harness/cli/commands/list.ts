@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { paint } from '../../report/paint.js';
+import { paint } from '../../base/paint.js';
 import type { Case, Scenario } from '../../runner/scenario.js';
 
 export function listCommand(program: Command): void {
@@ -10,7 +10,7 @@ export function listCommand(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', '\nExample:\n  harness list client-tools')
     .action(async (names: string[], { json }: { json?: boolean }) => {
-      const { loadScenarios } = await import('../../runner/load-scenarios.js');
+      const { loadScenarios } = await import('../../sources/load-scenarios.js');
       const scenarios = await loadScenarios(names);
       console.log(json ? JSON.stringify(scenarios.map(summary), undefined, 2) : scenarios.map(describe).join('\n\n'));
     });

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { userPath } from '../../support/user-path.js';
-import { clearEarlierResults } from '../clear-earlier-results.js';
-import { type ReporterChoice, reporterOption } from '../reporter-option.js';
+import { userPath } from '../../base/paths.js';
+import { clearEarlierResults, type ReporterChoice, reporterOption } from '../running/options.js';
 
 export function mergeCommand(program: Command): void {
   program
@@ -13,8 +12,8 @@ export function mergeCommand(program: Command): void {
     .addHelpText('after', '\nExample:\n  harness merge shard-1 shard-2 shard-3 --out reports/gate')
     .action(async (folders: string[], { out, reporter }: { out: string; reporter?: ReporterChoice[] }) => {
       await clearEarlierResults({ reporter });
-      const { mergeFolders } = await import('../../gate/merge-folders.js');
-      const { conclude } = await import('../conclude.js');
-      await conclude(await mergeFolders(folders, out), { out: userPath(out), reporters: reporter });
+      const { mergeFolders } = await import('../../release/gate/merge-folders.js');
+      const { conclude } = await import('../running/conclude.js');
+      await conclude({ summary: await mergeFolders(folders, out), out: userPath(out) }, reporter);
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { RecordOptions } from '../../trace/record/record.js';
+import type { RecordOptions } from '../../sources/trace/record/record.js';
 
 const EXAMPLES = `
 It ends as the engine does, with the same exit code or signal.
@@ -19,7 +19,7 @@ export function recordCommand(program: Command): void {
     .option('--raw', 'keep text, paths and names; credentials are still removed')
     .addHelpText('after', EXAMPLES)
     .action(async (args: string[], options: RecordOptions) => {
-      const { record } = await import('../../trace/record/record.js');
+      const { record } = await import('../../sources/trace/record/record.js');
       await record(args, options);
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type RunOptions, withRunOptions } from '../run-options.js';
+import { type CommandOptions, withRunOptions } from '../running/options.js';
 
 const EXAMPLES = `
 A trace is untrusted: its commands are replaced, its paths are moved into a private home,
@@ -15,9 +15,9 @@ export function replayCommand(program: Command): void {
     .description('play recorded traffic directly and through the adapter, and write receipts')
     .argument('<traces...>', 'files that "harness record" wrote')
     .addHelpText('after', EXAMPLES)
-    .action(async (files: string[], options: RunOptions) => {
-      const { loadTraces } = await import('../../trace/replay/load-trace.js');
-      const { runAndReport } = await import('../run-and-report.js');
+    .action(async (files: string[], options: CommandOptions) => {
+      const { loadTraces } = await import('../../sources/trace/replay/load-trace.js');
+      const { runAndReport } = await import('../running/run-and-report.js');
       await runAndReport(await loadTraces(files), options);
     });
 }

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { shownPath } from '../../support/shown-path.js';
-import { userPath } from '../../support/user-path.js';
+import { shownPath, userPath } from '../../base/paths.js';
 
 export function reportCommand(program: Command): void {
   program

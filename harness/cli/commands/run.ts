@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type RunOptions, withRunOptions } from '../run-options.js';
+import { type CommandOptions, withRunOptions } from '../running/options.js';
 
 const EXAMPLES = `
 Examples:
@@ -13,9 +13,9 @@ export function runCommand(program: Command): void {
     .description('run scenarios directly and through the adapter, and write receipts')
     .argument('[scenarios...]', 'names or files (default: all built-in ones)')
     .addHelpText('after', EXAMPLES)
-    .action(async (names: string[], options: RunOptions) => {
-      const { loadScenarios } = await import('../../runner/load-scenarios.js');
-      const { runAndReport } = await import('../run-and-report.js');
+    .action(async (names: string[], options: CommandOptions) => {
+      const { loadScenarios } = await import('../../sources/load-scenarios.js');
+      const { runAndReport } = await import('../running/run-and-report.js');
       await runAndReport(await loadScenarios(names), options);
     });
 }

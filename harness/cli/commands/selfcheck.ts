@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { type RunOptions, withRunOptions } from '../run-options.js';
+import { type CommandOptions, withRunOptions } from '../running/options.js';
 
 export function selfcheckCommand(program: Command): void {
   withRunOptions(program.command('selfcheck'), 'baseline', 'adapter')
     .description('show that the harness catches faulty adapters, and passes harmless ones')
     .addHelpText('after', '\nExamples:\n  harness selfcheck\n  harness selfcheck --grep resume-adds-effort')
-    .action(async (options: RunOptions) => {
-      const { selfcheckScenario } = await import('../../selfcheck/selfcheck-scenario.js');
-      const { runAndReport } = await import('../run-and-report.js');
+    .action(async (options: CommandOptions) => {
+      const { selfcheckScenario } = await import('../../sources/selfcheck/selfcheck-scenario.js');
+      const { runAndReport } = await import('../running/run-and-report.js');
       await runAndReport([await selfcheckScenario()], options);
     });
 }

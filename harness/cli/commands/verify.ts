@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { userPath } from '../../support/user-path.js';
+import { userPath } from '../../base/paths.js';
 
 const NOTES = `
 It exits with 1 if the archive was changed, if the key does not fit, or if the run in it failed.
@@ -16,9 +16,9 @@ export function verifyCommand(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', NOTES)
     .action(async (file: string, { key, json }: { key?: string; json?: boolean }) => {
-      const { describeVerified } = await import('../../archive/describe-verified.js');
-      const { readKey } = await import('../../archive/read-key.js');
-      const { verifyArchive } = await import('../../archive/verify-archive.js');
+      const { describeVerified } = await import('../../release/archive/verify-archive.js');
+      const { readKey } = await import('../../release/archive/signing.js');
+      const { verifyArchive } = await import('../../release/archive/verify-archive.js');
       const verified = await verifyArchive(file, key === undefined ? undefined : await readKey(key, 'public'));
       console.log(json ? JSON.stringify(verified, undefined, 2) : describeVerified(verified));
       process.exitCode = verified.statement.predicate.result === 'FAILED' ? 1 : 0;

@@ -1,8 +1,7 @@
 import { judge } from '../../compare/declarations.js';
 import { differences } from '../../compare/differences.js';
 import { Recording } from '../../compare/recording.js';
-import { caseReceipt } from '../case-receipt.js';
-import { writeReceipt } from '../write-receipt.js';
+import { caseReceipt, writeReceipt } from '../write-receipt.js';
 import { writeTranscripts } from '../write-transcripts.js';
 
 export const engine = (version = '0.177.4', digit = 'e') => ({

@@ -1,11 +1,11 @@
-import { needsAttention } from '../../summary/case-text.js';
-import { STATUSES } from '../../summary/statuses.js';
-import { groupBy } from '../../support/group-by.js';
+import { groupBy } from '../../base/group-by.js';
+import { counted } from '../../base/text.js';
+import { STATUSES } from '../../evidence/summary/statuses.js';
+import { needsAttention } from '../../evidence/summary/summary.js';
 import type { ListedCase } from '../html/page-data.js';
-import { caseLink } from './case-link.js';
-import { data, worstOf } from './data.js';
-import { element } from './element.js';
-import { counted, statusMark } from './widgets.js';
+import { caseLink, data, worstOf } from './parts/data.js';
+import { element } from './parts/element.js';
+import { statusMark } from './parts/widgets.js';
 
 /** One case, with its runs on all legs. */
 interface Row {

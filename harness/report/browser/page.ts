@@ -1,11 +1,10 @@
-import { needsAttention } from '../../summary/case-text.js';
-import { linkedCase } from './case-link.js';
+import { needsAttention } from '../../evidence/summary/summary.js';
 import { CaseList } from './case-list.js';
 import { caseView } from './case/case-view.js';
-import { data, detailOf } from './data.js';
-import { element } from './element.js';
 import { overview } from './overview/overview.js';
-import { button } from './widgets.js';
+import { data, detailOf, linkedCase } from './parts/data.js';
+import { element } from './parts/element.js';
+import { button } from './parts/widgets.js';
 
 const list = new CaseList();
 const main = element('main', { tabindex: '-1' });

@@ -1,6 +1,6 @@
-import type { TranscriptFile } from '../../evidence/transcript-schema.js';
-import type { Comparison } from '../../releases/comparison-schema.js';
-import type { CaseSummary, Summary } from '../../summary/summary.js';
+import type { Comparison } from '../../evidence/formats/comparison-schema.js';
+import type { TranscriptFile } from '../../evidence/formats/transcript-schema.js';
+import type { CaseSummary, Summary } from '../../evidence/summary/summary.js';
 
 /** What the page reads when it opens. It is small: the bulk of each case waits in a bundle. */
 export interface PageData extends Omit<Summary, 'cases'> {

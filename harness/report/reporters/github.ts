@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { appendFile } from 'node:fs/promises';
-import { caseText, needsAttention } from '../../summary/case-text.js';
-import type { Summary } from '../../summary/summary.js';
+import { caseText, needsAttention, type Summary } from '../../evidence/summary/summary.js';
 import { markdown } from './markdown.js';
 import { terminal } from './terminal.js';
 

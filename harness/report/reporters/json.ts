@@ -1,6 +1,6 @@
-import { countStatuses } from '../../summary/statuses.js';
-import type { Summary } from '../../summary/summary.js';
-import { jsonText } from '../../support/write-output.js';
+import { jsonText } from '../../base/files.js';
+import { countStatuses } from '../../evidence/summary/statuses.js';
+import type { Summary } from '../../evidence/summary/summary.js';
 
 export const json = ({ cases, ...summary }: Summary, out: string): string =>
   jsonText({

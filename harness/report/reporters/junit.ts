@@ -1,7 +1,6 @@
 import builder, { type Builder, type TestCase } from 'junit-report-builder';
-import { caseText, causeOf } from '../../summary/case-text.js';
-import type { CaseSummary, Summary } from '../../summary/summary.js';
-import { groupBy } from '../../support/group-by.js';
+import { groupBy } from '../../base/group-by.js';
+import { type CaseSummary, caseText, causeOf, type Summary } from '../../evidence/summary/summary.js';
 
 /** JUnit XML with one suite for each scenario on each leg. */
 export function junit({ cases, problems }: Summary): string {

@@ -1,8 +1,6 @@
-import { caseText, needsAttention } from '../../summary/case-text.js';
-import { headline } from '../../summary/headline.js';
-import { countStatuses, STATUSES, totals } from '../../summary/statuses.js';
-import type { CaseSummary, Summary } from '../../summary/summary.js';
-import { groupBy } from '../../support/group-by.js';
+import { groupBy } from '../../base/group-by.js';
+import { countStatuses, STATUSES, totals } from '../../evidence/summary/statuses.js';
+import { type CaseSummary, caseText, headline, needsAttention, type Summary } from '../../evidence/summary/summary.js';
 
 /** GitHub drops a summary of over 1 MiB. */
 const SHOWN = { failures: 50, problems: 50, characters: 4000 };

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { Parser } from 'tap-parser';
-import { gateFixture, quick } from '../../gate/testing/gate-fixture.js';
+import { gateFixture, quick } from '../../testing/gate-fixture.js';
 
 const NAME = 'a <b> & "c" # SKIP | 100%, d: e';
 const MESSAGE = 'first\n::error::second ``` ]]> \u0000 <x>';

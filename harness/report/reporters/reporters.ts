@@ -1,4 +1,4 @@
-import type { Summary } from '../../summary/summary.js';
+import type { Summary } from '../../evidence/summary/summary.js';
 
 /** Gives the text for a summary whose receipts are in `out`. */
 type Format = (summary: Summary, out: string) => string | Promise<string>;

@@ -1,5 +1,4 @@
-import { causeOf } from '../../summary/case-text.js';
-import type { CaseSummary, Summary } from '../../summary/summary.js';
+import { type CaseSummary, causeOf, type Summary } from '../../evidence/summary/summary.js';
 
 /** TAP 14. A case that fails without failing the run is a TODO. */
 export function tap({ cases, problems }: Summary): string {

@@ -1,10 +1,9 @@
-import { caseText, causeOf, needsAttention } from '../../summary/case-text.js';
-import { headline } from '../../summary/headline.js';
-import { STATUSES, totals } from '../../summary/statuses.js';
-import type { Summary } from '../../summary/summary.js';
-import { groupBy } from '../../support/group-by.js';
-import { shownPath } from '../../support/shown-path.js';
-import { paint } from '../paint.js';
+import { groupBy } from '../../base/group-by.js';
+import { paint } from '../../base/paint.js';
+import { shownPath } from '../../base/paths.js';
+import { ENGINE_NAMES } from '../../evidence/formats/receipt-schema.js';
+import { STATUSES, totals } from '../../evidence/summary/statuses.js';
+import { caseText, causeOf, headline, needsAttention, type Summary } from '../../evidence/summary/summary.js';
 
 /** Each failure once, with the command that repeats it, then the totals. A run also says why it skipped a case. */
 export function terminal(summary: Summary, out: string): string {
@@ -36,5 +35,8 @@ const unverified = ({ legs }: Summary): string[] =>
     .flatMap(({ engines }) => Object.entries(engines ?? {}))
     .filter(([, engine]) => engine.identity === 'unverified')
     .map(([role, { version }]) =>
-      paint('yellow', `The ${role} engine (${version}) is unverified: it is not known to be a published build.`),
+      paint(
+        'yellow',
+        `The ${ENGINE_NAMES[role as keyof typeof ENGINE_NAMES]} (${version}) is unverified: it is not known to be a published build.`,
+      ),
     );

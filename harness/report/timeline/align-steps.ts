@@ -1,7 +1,8 @@
+import { groupBy } from '../../base/group-by.js';
+import type { Json, JsonObject } from '../../base/json.js';
 import type { Judgement } from '../../compare/declarations.js';
-import type { TranscriptFile } from '../../evidence/transcript-schema.js';
-import { groupBy } from '../../support/group-by.js';
-import type { Json, JsonObject } from '../../support/json.js';
+import { type ComparedSide, segmentsOf } from '../../compare/transcript.js';
+import type { TranscriptFile } from '../../evidence/formats/transcript-schema.js';
 
 /** One row of the two timelines: a call, a frame, a model request or a file, as each side had it. */
 export interface Step {
@@ -20,7 +21,7 @@ export interface Step {
  */
 export function alignSteps({ sides: { direct, adapter }, differences }: TranscriptFile): Step[] {
   const byEntry = groupBy(differences, ({ pointer }) => entryOf(pointer));
-  const only = (side: 'direct' | 'adapter', at: string): Judgement['differences'] =>
+  const only = (side: ComparedSide, at: string): Judgement['differences'] =>
     (byEntry.get(at) ?? []).filter(
       (found) => found.pointer === at && found[side === 'direct' ? 'adapter' : 'direct'] === undefined,
     );
@@ -59,20 +60,17 @@ export function alignSteps({ sides: { direct, adapter }, differences }: Transcri
 }
 
 function makeStep(at: string, values: Pick<Step, 'direct' | 'adapter'>, differences: Step['differences']): Step {
-  const [section = '', lane = ''] = segments(at);
+  const [section = '', lane = ''] = segmentsOf(at);
   return { section, lane, ...values, differences };
 }
 
 const valueAt = (side: TranscriptFile['sides']['direct'], at: string | undefined): Json | undefined =>
   at === undefined
     ? undefined
-    : segments(at).reduce<Json | undefined>((value, key) => (value as JsonObject | undefined)?.[key], side?.transcript);
-
-const segments = (pointer: string): string[] =>
-  pointer
-    .split('/')
-    .slice(1)
-    .map((segment) => segment.replaceAll('~1', '/').replaceAll('~0', '~'));
+    : segmentsOf(at).reduce<Json | undefined>(
+        (value, key) => (value as JsonObject | undefined)?.[key],
+        side?.transcript,
+      );
 
 const entryOf = (pointer: string): string => pointer.split('/', pointer.startsWith('/calls/') ? 3 : 4).join('/');
 

@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../../support/json.js';
+import { isObject, type Json } from '../../base/json.js';
 import type { Step } from './align-steps.js';
 
 const KINDS: Partial<Record<string, string>> = { calls: 'call', upstream: 'model', files: 'file' };

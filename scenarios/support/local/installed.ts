@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { cachePath } from '../../../harness/support/cache-path.js';
-import { CannotRun } from '../../../harness/support/errors.js';
-import { isFile } from '../../../harness/support/is-file.js';
-import { packagePath } from '../../../harness/support/package-path.js';
+import { CannotRun } from '../../../harness/base/errors.js';
+import { isFile } from '../../../harness/base/files.js';
+import { cachePath, packagePath } from '../../../harness/base/paths.js';
 
 /** The name of its package in conda-forge. */
 export type ServerName = 'llama.cpp' | 'ollama';

@@ -5,9 +5,9 @@ import { once } from 'node:events';
 import { constants } from 'node:fs';
 import { type FileHandle, link, open, rename } from 'node:fs/promises';
 import { execa } from 'execa';
+import { sha256 } from '../../../harness/base/digests.js';
+import { serveLoopback } from '../../../harness/base/sockets.js';
 import type { App } from '../../../harness/index.js';
-import { sha256 } from '../../../harness/support/sha256.js';
-import { serveLoopback } from '../../../harness/upstream/serve-loopback.js';
 import { GO_TEMPLATE } from './chat-templates.js';
 import { serverProgram } from './installed.js';
 

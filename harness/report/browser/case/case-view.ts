@@ -1,11 +1,11 @@
-import type { CaseReceipt } from '../../../evidence/receipt-schema.js';
-import { STATUSES } from '../../../summary/statuses.js';
+import { counted } from '../../../base/text.js';
+import type { CaseReceipt } from '../../../evidence/formats/receipt-schema.js';
+import { STATUSES } from '../../../evidence/summary/statuses.js';
 import type { CaseDetail, ListedCase } from '../../html/page-data.js';
 import { alignSteps } from '../../timeline/align-steps.js';
-import { caseLink } from '../case-link.js';
-import { data } from '../data.js';
-import { type Child, element } from '../element.js';
-import { bullets, button, code, counted, disclosure, section, statusMark } from '../widgets.js';
+import { caseLink, data } from '../parts/data.js';
+import { type Child, element } from '../parts/element.js';
+import { bullets, button, code, disclosure, section, statusMark } from '../parts/widgets.js';
 import { declaredDifferences, firstDifference, staleDeclarations } from './difference-sections.js';
 import { timelines } from './timelines.js';
 

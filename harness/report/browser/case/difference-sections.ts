@@ -1,11 +1,12 @@
+import { groupBy } from '../../../base/group-by.js';
+import { counted } from '../../../base/text.js';
 import type { Judgement } from '../../../compare/declarations.js';
-import { groupBy } from '../../../support/group-by.js';
 import type { Step } from '../../timeline/align-steps.js';
 import { describeStep } from '../../timeline/describe-step.js';
-import { type Child, element } from '../element.js';
-import { code, counted, disclosure, section } from '../widgets.js';
+import { type Child, element } from '../parts/element.js';
+import { differencePair } from '../parts/value-pair.js';
+import { code, disclosure, section } from '../parts/widgets.js';
 import { isUndeclared } from './timelines.js';
-import { differencePair } from './value-pair.js';
 
 type Differences = Judgement['differences'];
 

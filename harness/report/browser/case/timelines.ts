@@ -1,8 +1,9 @@
+import { counted } from '../../../base/text.js';
 import type { Step } from '../../timeline/align-steps.js';
 import { describeStep } from '../../timeline/describe-step.js';
-import { type Child, element } from '../element.js';
-import { button, code, counted, disclosure } from '../widgets.js';
-import { differencePair, SIDES } from './value-pair.js';
+import { type Child, element } from '../parts/element.js';
+import { differencePair, SIDE_LABELS } from '../parts/value-pair.js';
+import { button, code, disclosure } from '../parts/widgets.js';
 
 type Side = 'direct' | 'adapter';
 
@@ -29,7 +30,7 @@ export function timelines(steps: Step[], sides: Side[]): Child {
     next = to;
   }
   rows.push(marked.length > 0 ? fold(steps.slice(next), sides) : page(steps, sides));
-  const headings = sides.map((side) => element('h4', {}, SIDES[side === 'direct' ? 0 : 1]));
+  const headings = sides.map((side) => element('h4', {}, SIDE_LABELS[side === 'direct' ? 0 : 1]));
   return steps.length > 0 && element('div', 'card timelines', element('div', 'pair headings', headings), rows);
 }
 

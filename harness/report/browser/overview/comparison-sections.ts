@@ -1,9 +1,9 @@
-import type { CaseName, Cause, Comparison, ProtocolChange } from '../../../releases/comparison-schema.js';
-import { caseLink } from '../case-link.js';
-import { valuePair } from '../case/value-pair.js';
-import { data } from '../data.js';
-import { type Child, element } from '../element.js';
-import { bullets, code, counted, disclosure, section, table } from '../widgets.js';
+import { counted } from '../../../base/text.js';
+import type { CaseName, Cause, Comparison, ProtocolChange } from '../../../evidence/formats/comparison-schema.js';
+import { caseLink, data } from '../parts/data.js';
+import { type Child, element } from '../parts/element.js';
+import { valuePair } from '../parts/value-pair.js';
+import { bullets, code, disclosure, section, table } from '../parts/widgets.js';
 
 const TONES = { added: 'good', removed: 'bad', changed: 'warn' };
 const AREAS = { client: 'What a client sees', upstream: 'What a model provider sees', files: 'What is on disk' };

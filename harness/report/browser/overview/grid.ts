@@ -1,10 +1,9 @@
-import { STATUSES, totals } from '../../../summary/statuses.js';
-import { groupBy } from '../../../support/group-by.js';
+import { groupBy } from '../../../base/group-by.js';
+import { STATUSES, totals } from '../../../evidence/summary/statuses.js';
 import type { ListedCase } from '../../html/page-data.js';
-import { caseLink } from '../case-link.js';
-import { data, worstOf } from '../data.js';
-import { type Child, element } from '../element.js';
-import { table } from '../widgets.js';
+import { caseLink, data, worstOf } from '../parts/data.js';
+import { type Child, element } from '../parts/element.js';
+import { table } from '../parts/widgets.js';
 
 /** Scenarios by leg. A cell opens its worst case. */
 export function grid(): Child {

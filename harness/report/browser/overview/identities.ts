@@ -1,7 +1,7 @@
-import { groupBy } from '../../../support/group-by.js';
-import { data } from '../data.js';
-import { type Child, element } from '../element.js';
-import { code, table } from '../widgets.js';
+import { groupBy } from '../../../base/group-by.js';
+import { data } from '../parts/data.js';
+import { type Child, element } from '../parts/element.js';
+import { code, table } from '../parts/widgets.js';
 
 const HOW_KNOWN = {
   codesign: 'Signed by OpenAI',

@@ -1,11 +1,10 @@
-import { needsAttention } from '../../../summary/case-text.js';
-import { headline } from '../../../summary/headline.js';
-import { countStatuses, STATUSES } from '../../../summary/statuses.js';
-import { groupBy } from '../../../support/group-by.js';
-import { caseLink } from '../case-link.js';
-import { data, worstOf } from '../data.js';
-import { type Child, element } from '../element.js';
-import { bullets, counted, section, statusMark } from '../widgets.js';
+import { groupBy } from '../../../base/group-by.js';
+import { counted } from '../../../base/text.js';
+import { countStatuses, STATUSES } from '../../../evidence/summary/statuses.js';
+import { headline, needsAttention } from '../../../evidence/summary/summary.js';
+import { caseLink, data, worstOf } from '../parts/data.js';
+import { type Child, element } from '../parts/element.js';
+import { bullets, section, statusMark } from '../parts/widgets.js';
 import { comparisonSections } from './comparison-sections.js';
 import { grid } from './grid.js';
 import { identities } from './identities.js';

@@ -1,0 +1,50 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { CheckFailure } from './errors.js';
+
+const REPORTED = Symbol('a case has this error as its result');
+
+/** Whether a case has this error as its result already. */
+export const isReportedFault = (error: unknown): boolean => REPORTED in Object(error);
+
+/**
+ * Guards one side of one case. Anything may report a fault at any time: the mock, a dying process, Ctrl-C.
+ * The first fault ends every wait, so a case fails at once and for its real cause.
+ */
+export class Watch {
+  #fault: Error | undefined;
+  readonly #waits = new Set<(fault: Error) => void>();
+
+  constructor(readonly timeoutMs: number) {}
+
+  get fault(): Error | undefined {
+    return this.#fault;
+  }
+
+  fail(cause: string | Error): void {
+    this.#fault ??= typeof cause === 'string' ? new CheckFailure(cause) : cause;
+    Reflect.defineProperty(Object(this.#fault) as object, REPORTED, { value: true });
+    for (const reject of this.#waits) reject(this.#fault);
+  }
+
+  /** Waits for `promise`. `what` completes the sentence "Waited 30 s for ...". */
+  async until<T>(promise: Promise<T>, what: string, timeoutMs = this.timeoutMs): Promise<T> {
+    const timer = setTimeout(() => this.fail(`Waited ${timeoutMs / 1000} s for ${what}.`), timeoutMs);
+    let reject!: (fault: Error) => void;
+    const faulted = new Promise<never>((_, settle) => this.#waits.add((reject = settle)));
+    if (this.#fault) reject(this.#fault);
+    try {
+      return await Promise.race([faulted, promise]);
+    } finally {
+      clearTimeout(timer);
+      this.#waits.delete(reject);
+    }
+  }
+
+  /** Waits for what no event announces, such as the end of a process that is not our child. */
+  poll(test: () => boolean | Promise<boolean>, what: string): Promise<void> {
+    const look = async (): Promise<void> => {
+      while (!this.#fault && !(await test())) await delay(10);
+    };
+    return this.until(look(), what);
+  }
+}

@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { parseArgsStringToArgv } from 'string-argv';
+import { sha256 } from '../base/digests.js';
+import { isObject, type Json } from '../base/json.js';
+import { shownPath, userPath } from '../base/paths.js';
+import { shellWords } from '../base/text.js';
+import type { Judgement } from '../compare/declarations.js';
+import { pointer as pointerTo, segmentsOf } from '../compare/transcript.js';
+import type { CaseReceipt } from './formats/receipt-schema.js';
+
+/** The paths that are excepted are the mock's. */
+const FOLDERS = /(?<=^|[\s("'`=[,]|file:\/\/)\/(?!native\/|providers\/|by-hand\/)(?:[^\s/"':]+\/)+/g;
+
+/** No name has this many letters and digits in a row, and nearly every key does. */
+const KEY = /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{16,}/gi;
+
+/** Evidence is shared, so a path of the user's machine is cut down to its last name, and what looks like a key goes. */
+export const shareableText = (text: string): string =>
+  text
+    // A user's name may hold a space, which would end the path early.
+    .replaceAll(`${homedir()}/`, '/home/')
+    .replace(FOLDERS, '…/')
+    .replace(KEY, '<key>');
+
+/** A command's words, fit for a receipt: with no folder of the user's machine. */
+export const shareableCommand = (words: string[]): string[] =>
+  words.map((word, index) => (words[index - 1] === '--adapter' ? shareableAdapter(word) : shareableWord(word)));
+
+const shareableWord = (word: string): string =>
+  word.startsWith('/') ? shownPath(word).replace(/^\/.*\//, '…/') : word;
+
+/** Any argument that is not a file could be a key. */
+function shareableAdapter(command: string): string {
+  const words = parseArgsStringToArgv(command);
+  const namesOnlyFiles = words.slice(1).every((word) => existsSync(userPath(word)));
+  return namesOnlyFiles ? shellWords(words.map(shareableWord)) : '<your adapter command>';
+}
+
+type Shareable = CaseReceipt['differences'][number];
+
+/** Such as a model, a method or a status. */
+const NAME = /^(?!\/|.*:\/)[\w./:<>-]{0,80}$/;
+
+/** At these places in a transcript, even one word is somebody's own. */
+const PRIVATE_PLACES = [
+  /\/(text|delta|content|preview|summary|objective|command|prompt|query|searchTerm|title|threadName)$/,
+  /([oO]utput|[iI]nstructions|\/(thread|data|params)\/name)$/,
+  /\/(arguments|questions|answers|structuredContent|requestedSchema)(\/|$)|^\/files\//,
+  /(key|token|secret|auth)[^/]*$/i,
+];
+
+/** A difference, fit for a receipt: names stay, and other text becomes its length and digest. */
+export function shareableDifference({ pointer, direct, adapter, reason }: Judgement['differences'][number]): Shareable {
+  const place = pointer.replace(/\/\d+(?=\/|$)/g, '');
+  return {
+    pointer: pointerTo(...segmentsOf(pointer).map(shareableText)),
+    direct: masked(direct, place),
+    adapter: masked(adapter, place),
+    reason,
+  } as Shareable;
+}
+
+/** `place` is the value's pointer without its indexes. */
+function masked(value: Json | undefined, place: string): Json | undefined {
+  if (Array.isArray(value)) return value.map((item) => masked(item, place) ?? null);
+  if (isObject(value)) {
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [shareableText(name), masked(item, place + pointerTo(name))]),
+    );
+  }
+  if (typeof value !== 'string') return value;
+  const isName =
+    NAME.test(value) && !PRIVATE_PLACES.some((pattern) => pattern.test(place)) && shareableText(value) === value;
+  return isName ? value : `<text of ${value.length} characters, ${sha256(value).slice(0, 8)}>`;
+}

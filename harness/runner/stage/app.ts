@@ -1,0 +1,201 @@
+import type { InitializeResponse } from '#protocol';
+import type { ThreadStartResponse } from '#protocol/v2';
+import type { Json, JsonObject } from '../../base/json.js';
+import { Client } from '../../client/client.js';
+import { Inbox } from '../../client/inbox.js';
+import type { Dial, Exit } from '../../client/link.js';
+import type { Declaration } from '../../compare/declarations.js';
+import type { Side } from '../../compare/transcript.js';
+import type { NativeModels } from '../../engines/native-rows.js';
+import type { PrivateHome } from '../../engines/private-home.js';
+import type { HomeProcess } from '../../engines/processes.js';
+import type { MockUpstream } from '../../mock/mock-upstream.js';
+import { type EventMethod, type EventOf, type Frame, Refused, threadOf } from '../../protocol/frames.js';
+import { fillShape, loadShape } from '../../protocol/shape.js';
+import { Chat, type Values } from './chat.js';
+import type { Stage } from './stage.js';
+
+export interface StartOptions {
+  /** The engine's arguments. Default: the desktop app's. */
+  args?: string[];
+  /** The request that opens the session, or false for none. */
+  handshake?: string | false;
+  /** The notifications that the client asks not to be sent. */
+  optOut?: string[];
+  /** Connects to a listener that is running, in place of launching anything. */
+  over?: Dial;
+}
+
+const DESKTOP_ARGS = ['-c', 'features.code_mode_host=true', 'app-server', '--analytics-default-enabled'];
+
+/** What a scenario drives: a Codex client, its user's home and the mock upstream. */
+export class App {
+  readonly side: Side;
+  readonly home: PrivateHome;
+  readonly upstream: MockUpstream;
+  readonly native: NativeModels;
+  readonly inbox = new Inbox();
+  readonly #responders = new Map<string | undefined, (params: never) => Json>();
+  #client: Client | undefined;
+  #nextId = 1;
+
+  constructor(readonly stage: Stage) {
+    this.side = stage.side;
+    this.home = stage.home;
+    this.upstream = stage.upstream;
+    this.native = stage.native;
+  }
+
+  /** The protocol client of the running app, for frames that no trace describes. */
+  get client(): Client {
+    if (!this.#client) throw new Error('The app is not running. Call app.start() first.');
+    return this.#client;
+  }
+
+  get running(): boolean {
+    return this.#client !== undefined;
+  }
+
+  /** Launches the engine, or the adapter in its place, and shakes hands. */
+  async start({ args = DESKTOP_ARGS, handshake = 'desktop/initialize', optOut, over }: StartOptions = {}): Promise<
+    InitializeResponse | undefined
+  > {
+    this.#client = new Client({
+      ...this.stage.connection(args),
+      ...(over && { dial: over }),
+      inbox: this.inbox,
+      onAsk: (ask) => this.#autoAnswer(ask),
+    });
+    if (handshake === false) return undefined;
+    const response = await this.play<InitializeResponse>(
+      handshake,
+      {},
+      optOut && { capabilities: { optOutNotificationMethods: optOut } },
+    );
+    // The engine looks the account up by itself. Waiting for that keeps it from racing with the case.
+    if (this.stage.signedIn) await this.waitFor('account/updated');
+    return response;
+  }
+
+  /** Quits as the app does, or with a signal, and waits until every engine has gone. */
+  async stop(signal?: NodeJS.Signals): Promise<Exit> {
+    const exit = await this.disconnect(signal);
+    await this.stage.enginesGone();
+    return exit;
+  }
+
+  /** Quits, and leaves running whatever outlives a client: a listener, or a shared executor. */
+  disconnect(signal?: NodeJS.Signals): Promise<Exit> {
+    const { client } = this;
+    this.#client = undefined;
+    return client.close(signal);
+  }
+
+  /** A second client of the same user, not started yet. */
+  another(): App {
+    return new App(this.stage);
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    await this.start();
+  }
+
+  /** Sends the request in `traces/<shape>.jsonl` and gives its result. A refusal is thrown as `Refused`. */
+  async play<Result = JsonObject>(
+    shape: string,
+    { chat, ...values }: Values = {},
+    overrides?: JsonObject,
+  ): Promise<Result> {
+    const loaded = loadShape(shape);
+    this.stage.recording.traces.set(loaded.name, loaded.sha256);
+    const known = { cwd: this.home.work, thread: chat?.id, path: chat?.opened.thread.path, ...(values as JsonObject) };
+    return this.send<Result>(loaded.method, fillShape(loaded, known, overrides));
+  }
+
+  /** Sends a request that is computed, as a replayed or generated one is. Scenarios use `play`. */
+  async send<Result = JsonObject>(method: string, params?: JsonObject): Promise<Result> {
+    const { frame } = await this.client.call({ id: `request-${this.#nextId++}`, method, params });
+    if (frame.error) throw new Refused(method, frame.error);
+    await this.#trailingFrame(method, threadOf(frame.result));
+    return frame.result as Result;
+  }
+
+  /**
+   * Without an adapter, sends the request that an adapter is meant to send by itself. It is not recorded, so what follows
+   * from it is compared with what the adapter brings about.
+   */
+  async byHand(method: string, params: JsonObject): Promise<void> {
+    if (this.side === 'adapter') return;
+    const { frame } = await this.client.call({ id: 'by-hand', method, params }, { recorded: false });
+    if (frame.error) throw new Refused(method, frame.error);
+  }
+
+  startChat(values?: Values, overrides?: JsonObject): Promise<Chat> {
+    return this.open('desktop/start', values, overrides);
+  }
+
+  /** Plays a start, fork or resume, and gives the chat that it opened. */
+  async open(shape: string, values?: Values, overrides?: JsonObject): Promise<Chat> {
+    return new Chat(this, await this.play<ThreadStartResponse>(shape, values, overrides));
+  }
+
+  /** Waits for a notification or a request from the engine, past or future, that no earlier wait has taken. */
+  async waitFor<Method extends EventMethod>(
+    method: Method,
+    test: (params: EventOf<Method>['params']) => boolean = () => true,
+  ): Promise<EventOf<Method>> {
+    const taken = this.inbox.take(method, ({ params }) => test(params as never));
+    return (await this.stage.watch.until(taken, method)) as never;
+  }
+
+  /** The parameters of every frame of this method so far. */
+  seen<Method extends EventMethod>(method: Method): EventOf<Method>['params'][] {
+    return this.inbox.all.filter((frame) => frame.method === method).map(({ params }) => params as never);
+  }
+
+  /** Answers one request from the engine. */
+  answer(ask: { id?: string | number }, result: Json): void {
+    this.client.answer(ask, { result });
+  }
+
+  /** Answers every later request of this method. */
+  answerAll<Method extends EventMethod>(method: Method, respond: (params: EventOf<Method>['params']) => Json): void {
+    this.#responders.set(method, respond);
+  }
+
+  /** States a difference that the adapter is meant to make. It must occur. Ids and paths may be given as they are. */
+  differs(...declarations: Declaration[]): void {
+    this.stage.recording.declarations.push(...declarations);
+  }
+
+  /** Drops all that was seen and scripted so far, so that a benchmark's own memory stays flat. */
+  forget(): void {
+    this.inbox.clear();
+    this.stage.recording.clear();
+    this.upstream.script.clear();
+    this.upstream.requests.length = 0;
+  }
+
+  #autoAnswer(ask: Frame): void {
+    const respond = this.#responders.get(ask.method);
+    if (respond) this.#client?.answer(ask, { result: respond(ask.params as never) });
+  }
+
+  /** Some frames follow a reply. Unless they are awaited, they race with the next request. */
+  async #trailingFrame(method: string, chat: string | undefined): Promise<void> {
+    if (method === 'thread/start' || method === 'thread/fork') {
+      await this.waitFor('thread/started', ({ thread }) => thread.id === chat);
+    }
+  }
+}
+
+/** The live engines of an app. An executor is one that runs on Lockstep's provider. */
+export function enginesOf({ stage }: App): { native: HomeProcess[]; executors: HomeProcess[] } {
+  const paths = Object.values(stage.context.engines).map(({ path }) => `${path} `);
+  const engines = stage
+    .processes()
+    .filter(({ command }) => paths.some((path) => command.startsWith(path)) && / app-server/.test(command));
+  const executors = engines.filter(({ command }) => command.includes('model_provider="lockstep"'));
+  return { native: engines.filter((engine) => !executors.includes(engine)), executors };
+}

@@ -1,0 +1,54 @@
+import t from 'tap';
+import { packagePath } from '../../base/paths.js';
+import { createContext } from '../../runner/create-context.js';
+import { RUN_DEFAULTS } from '../../runner/run-options.js';
+import { harnessCli } from '../../testing/harness-cli.js';
+import { selfcheckScenario } from './selfcheck-scenario.js';
+import { ONE_TURN } from './wrappers/wrapper.js';
+import { WRAPPERS } from './wrappers/wrappers.js';
+
+const context = await createContext(RUN_DEFAULTS, new AbortController().signal);
+
+async function judge(name, changes) {
+  const scenario = await selfcheckScenario([{ ...WRAPPERS.find((wrapper) => wrapper.name === name), ...changes }]);
+  return scenario.runCase(scenario.cases[0], context);
+}
+
+t.test('every wrapper has a name of its own and finds its one case', async (t) => {
+  const { cases } = await selfcheckScenario();
+  t.equal(new Set(WRAPPERS.map(({ name }) => name)).size, cases.length);
+  t.ok(WRAPPERS.filter(({ caughtAs }) => caughtAs).length >= 20);
+  await t.rejects(judge('harmless', { judgedBy: ['native-model', 'control'] }), /needs exactly one case/);
+});
+
+t.test('a fault that gets past its case fails the selfcheck', async (t) => {
+  t.match(await judge('resume-adds-effort', { judgedBy: ONE_TURN }), {
+    verdict: 'fail',
+    failure: { message: 'The fault got past native-model.' },
+  });
+});
+
+t.test('a fault that is caught for another reason fails the selfcheck', async (t) => {
+  t.match(await judge('litters', { caughtAs: /config\.toml/ }), {
+    verdict: 'fail',
+    failure: { message: /another reason/ },
+  });
+});
+
+t.test('a wrapper that claims to be harmless and is not fails the selfcheck', async (t) => {
+  t.match(await judge('litters', { caughtAs: undefined }), { verdict: 'fail' });
+});
+
+t.test('an adapter that adds the saved effort to a resume fails native-model, which names the field', async (t) => {
+  const adapter = `node "${packagePath('dist/harness/sources/selfcheck/run-wrapper.js')}" resume-adds-effort`;
+  const { exitCode, stdout } = await harnessCli(t).run([
+    'run',
+    'native-model',
+    '--grep',
+    'a restart keeps',
+    '--adapter',
+    adapter,
+  ]);
+  t.equal(exitCode, 1);
+  t.match(stdout, '"model" is "gpt-6-luna", not "gpt-6.1-sol"');
+});

@@ -1,0 +1,44 @@
+import { dig, digList, digText, type Json } from '../../../base/json.js';
+import { DEFAULT_CONFIG, type GatewayConfig, model, type ProviderConfig } from '../../../mock/config/gateway-config.js';
+import { spawnsIn } from './agent-use.js';
+import type { Call, Step } from './steps.js';
+
+/** OpenAI's models have no slash in their names. */
+export const isAlias = (name: string | undefined): name is string => /^[\w.-]+(\/\w[\w.:-]*)+$/.test(name ?? '');
+
+/** The model that a request names, for a chat or as the saved default. */
+export function modelOf(params: Json | undefined): string | undefined {
+  const edit = [params, ...digList(params, 'edits')].find((one) => dig(one, 'keyPath') === 'model');
+  return (
+    digText(params, 'collaborationMode', 'settings', 'model') ??
+    digText(params, 'model') ??
+    digText(params, 'config', 'model') ??
+    digText(edit, 'value')
+  );
+}
+
+/** The alias that a chat was started on without naming it: the user's saved default, which the private home lacks. */
+export function defaultAlias({ request, reply }: Call): string | undefined {
+  const used = digText(reply?.result, 'model');
+  return request.method === 'thread/start' && modelOf(request.params) === undefined && isAlias(used) ? used : undefined;
+}
+
+/** Puts the aliases of a trace that was recorded in front of an adapter on the mock provider. */
+export function aliasConfig(steps: Step[]): GatewayConfig {
+  const spawns = spawnsIn(steps);
+  const named = steps
+    .flatMap((step) =>
+      step.kind === 'call' ? [modelOf(step.request.params), digText(step.reply?.result, 'model')] : [],
+    )
+    .concat(spawns.map((spawn) => spawn.model));
+  const added = [...new Set(named.filter(isAlias))].map(
+    (alias, index) => [alias, model(`replayed-${index + 1}`)] as const,
+  );
+  // The version decides which tools an alias has for its sub-agents.
+  const multiAgentVersion = spawns.find((spawn) => isAlias(spawn.model))?.version;
+  const withAdded = (models: ProviderConfig['models']): ProviderConfig['models'] =>
+    Object.fromEntries(
+      [...added, ...Object.entries(models)].map(([alias, row]) => [alias, { ...row, multiAgentVersion }]),
+    );
+  return { providers: DEFAULT_CONFIG.providers.map((one) => ({ ...one, models: withAdded(one.models) })) };
+}

@@ -1,0 +1,130 @@
+// Makes the traces in traces/terminal again: `npm run traces`. The client and the engine are real; the model is scripted.
+import { copyFile, mkdir } from 'node:fs/promises';
+import path from 'node:path';
+import { execa } from 'execa';
+import { deferred } from '../../base/deferred.js';
+import { eachLine } from '../../base/lines.js';
+import { packagePath } from '../../base/paths.js';
+import type { Terminal } from '../../client/terminal.js';
+import { call, hold, say, think, together } from '../../mock/script/replies.js';
+import { expect } from '../../runner/expect.js';
+import { scenario } from '../../runner/scenario.js';
+import type { App } from '../../runner/stage/app.js';
+import {
+  asksForTitle,
+  chat,
+  idleAfter,
+  openClient,
+  openPicker,
+  TIPS_HOST,
+} from '../../runner/stage/terminal-client.js';
+
+const OUT = process.env.LOCKSTEP_TRACES ?? packagePath('traces/terminal');
+
+/** Every text of the user's and the model's holds this word, and no trace may. */
+const SECRET = 'quokka';
+
+export default scenario(
+  'terminal-traces',
+  'Sessions of the terminal client are recorded without their words.',
+  (test) => {
+    const trace = (name: string, session: (app: App, trace: string) => Promise<void>): void =>
+      test(name, { autoStart: false, knownOutbound: [TIPS_HOST] }, async (app) => {
+        const file = app.home.path(`${name}.jsonl`);
+        app.upstream.expect({ ...say(`{"title":"About ${SECRET}s"}`), when: asksForTitle });
+        await session(app, file);
+        expect(await app.home.read(file)).not.toMatch(new RegExp(`${SECRET}|${app.home.root}|native-account`, 'i'));
+        await mkdir(OUT, { recursive: true });
+        await copyFile(file, path.join(OUT, `${name}.jsonl`));
+      });
+
+    trace('pick-and-chat', (app, out) =>
+      recordClient(app, { out, upstream: `${app.upstream.origin}/native/v1` }, async (terminal) => {
+        await openPicker(terminal);
+        await terminal.press('Up', 'Enter');
+        await terminal.waitFor('Select Reasoning Level');
+        await terminal.press('Down', 'Enter');
+        await terminal.waitFor('Model changed to');
+        await firstMessage(
+          app,
+          terminal,
+          together(think(`It is about a ${SECRET}.`, 'sealed'), say('A small ', `${SECRET}.`)),
+        );
+        await chat(app, terminal, `Where does a ${SECRET} live?`, say('On an ', 'island, ', `this ${SECRET}.`));
+      }),
+    );
+
+    trace('approve-and-interrupt', (app, out) =>
+      recordClient(app, { out }, async (terminal) => {
+        await firstMessage(app, terminal);
+        const command = {
+          cmd: `echo ${SECRET}`,
+          sandbox_permissions: 'require_escalated',
+          justification: `For the ${SECRET}.`,
+        };
+        app.upstream.expect(
+          call('exec', `await tools.exec_command(${JSON.stringify(command)});`),
+          say(`Fed the ${SECRET}.`),
+        );
+        await terminal.submit(`Feed the ${SECRET}.`);
+        await terminal.waitFor('Would you like to run');
+        await terminal.press('y');
+        await idleAfter(terminal, 'Fed the');
+
+        app.upstream.expect(hold(say(`Once a ${SECRET}\n\n`, 'was never finished'), 3));
+        await terminal.submit(`Tell me a tale of a ${SECRET}.`);
+        await terminal.waitFor('Once a');
+        await terminal.press('Escape');
+        await terminal.waitFor(/interrupted/i);
+      }),
+    );
+
+    trace('fork-and-resume', async (app, out) => {
+      await recordClient(app, { out }, async (terminal) => {
+        await firstMessage(app, terminal);
+        await terminal.submit('/fork');
+        await terminal.waitFor(/forked/i);
+        await chat(app, terminal, `Another ${SECRET}?`, say(`A second ${SECRET}.`));
+      });
+      await recordClient(app, { out, args: ['resume', '--last'] }, async (terminal) => {
+        await terminal.waitFor('A second');
+        await chat(app, terminal, `One more ${SECRET}?`, say(`A third ${SECRET}.`));
+      });
+    });
+  },
+);
+
+/** The client has a helper chat name the new one. */
+async function firstMessage(app: App, terminal: Terminal, reply = say(`A small ${SECRET}.`)): Promise<void> {
+  await chat(app, terminal, `What is a ${SECRET}?`, reply);
+  await terminal.waitFor(`About ${SECRET}s`);
+}
+
+interface Options {
+  out: string;
+  upstream?: string;
+  /** The client's own arguments. */
+  args?: string[];
+}
+
+/** One launch of the terminal client on an engine behind `harness record`, as a user would start the two. */
+async function recordClient(
+  app: App,
+  { out, upstream, args }: Options,
+  use: (terminal: Terminal) => Promise<void>,
+): Promise<void> {
+  const socket = app.home.path('codex.sock');
+  const { command, env, cwd } = app.stage.launch(['--', 'app-server', '--listen', `unix://${socket}`]);
+  const flags = ['--out', out, ...(upstream ? ['--upstream', upstream] : []), '--codex', ...command];
+  const words = [packagePath('dist/harness/cli/main.js'), 'record', ...flags];
+  const recorder = execa(process.execPath, words, { env, cwd, extendEnv: false, buffer: false, reject: false });
+  const listening = deferred();
+  eachLine(recorder.stderr, (line) => line.includes(socket) && listening.resolve());
+  await app.stage.watch.until(listening.promise, 'the recorder to listen');
+
+  const terminal = await openClient(app, socket, args);
+  await use(terminal);
+  await terminal.quit('/quit');
+  recorder.kill();
+  await app.stage.watch.until(recorder, 'the recorder to end');
+}

@@ -1,0 +1,64 @@
+import path from 'node:path';
+import t from 'tap';
+import { exchange, handshake, HEADER, jsonLines, notice, turn } from '../../../testing/trace-files.js';
+import { replay } from '../testing/run-alone.js';
+import { loadTrace } from './load-trace.js';
+
+const traceFile = (t, entries) =>
+  path.join(t.testdir({ 'trace.jsonl': jsonLines([HEADER, ...handshake(), ...entries]) }), 'trace.jsonl');
+const opened = (id, model) => ({ thread: { id }, model });
+const ownTurn = (id, status) => [
+  notice('turn/started', { threadId: 'c', turn: { id } }),
+  notice('turn/completed', { threadId: 'c', turn: { id, status } }),
+];
+
+t.test("a chat on the user's default alias, with an automation's message and a compaction, is compared", async (t) => {
+  const file = traceFile(t, [
+    ...exchange('account/read', { refreshToken: true }),
+    ...exchange('thread/start', { model: null }, opened('c', 'my/claude')),
+    ...turn('c', 'a', { model: 'my/claude' }),
+    ...turn('c', 'b', { input: [], toolOutput: { name: 'automation', output: 'It is time.' } }),
+    ...exchange('thread/compact/start', { threadId: 'c' }),
+    ...ownTurn('d', 'completed'),
+  ]);
+  const { verdict, kind, failure, differences } = await replay(file, {});
+  t.strictSame({ verdict, kind, failure }, { verdict: 'pass', kind: 'compared', failure: undefined });
+  t.equal(new Set(differences.map(({ reason }) => reason)).size, 3);
+});
+
+t.test('what an adapter mends in a gateway chat has no twin, and the same in a native chat has', async (t) => {
+  const deferred = { type: 'namespace', tools: [{ name: 'a', deferLoading: true }] };
+  for (const [reason, params, rest] of [
+    [/names no model/, {}, exchange('thread/fork', { threadId: 'c' })],
+    [/moves between/, {}, exchange('thread/fork', { threadId: 'c', model: 'gpt-6-sol' })],
+    [/an effort/, {}, exchange('thread/resume', { threadId: 'c', config: { model_reasoning_effort: 'low' } })],
+    [/~ as a root/, {}, turn('c', 'a', { runtimeWorkspaceRoots: ['~'] })],
+    [/deferred tool/, { dynamicTools: [deferred] }, []],
+    [/review/, { approvalsReviewer: 'auto_review' }, []],
+    [/turn that fails/, {}, ownTurn('a', 'failed')],
+    [
+      /web search/,
+      {},
+      turn('c', 'a', {}, notice('item/started', { turnId: 'a', item: { type: 'webSearch', id: 'ws_1' } })),
+    ],
+    [/lists/, {}, exchange('thread/list', {})],
+  ]) {
+    const why = async (model) => {
+      const file = traceFile(t, [...exchange('thread/start', { model, ...params }, opened('c', model)), ...rest]);
+      return (await loadTrace(file)).cases[0].adapterOnly;
+    };
+    t.match(await why('my/claude'), reason);
+    t.equal(await why('gpt-6-luna'), undefined);
+  }
+});
+
+t.test('forks of older chats keep or change their side, through the adapter', async (t) => {
+  const file = traceFile(t, [
+    ...exchange('thread/fork', { threadId: 'native', model: 'my/claude' }, opened('c', 'my/claude')),
+    ...turn('c', 'a', {}),
+    ...exchange('thread/fork', { threadId: 'gateway' }, opened('d', 'my/claude')),
+    ...turn('d', 'b', { model: 'my/claude', runtimeWorkspaceRoots: ['~'] }),
+  ]);
+  const { verdict, kind, failure } = await replay(file, {});
+  t.strictSame({ verdict, kind, failure }, { verdict: 'pass', kind: 'adapter-only', failure: undefined });
+});
