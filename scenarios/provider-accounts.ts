@@ -1,5 +1,5 @@
-import type { ModelListResponse } from '#protocol/v2';
 import { http, HttpResponse } from 'msw';
+import type { ModelListResponse } from '#protocol/v2';
 import { type Service, startService } from '../harness/client/dial-process.js';
 import { type App, call, expect, model, refuse, say, scenario, think, together } from '../harness/index.js';
 import { fakeLogin } from '../harness/mock/config/fake-login.js';

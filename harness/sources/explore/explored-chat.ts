@@ -52,7 +52,7 @@ export class ExploredChat {
   async fork({ model, effort, ephemeral }: Do<'fork'>): Promise<ExploredChat> {
     const { app, chat } = this;
     const choice = model === undefined ? {} : { model: slugOf(app, model), config: { model_reasoning_effort: effort } };
-    return new ExploredChat(app, await app.open(ephemeral ? 'desktop/kind-chat' : 'desktop/fork', { chat }, choice));
+    return new ExploredChat(app, await app.open(ephemeral ? 'desktop/side-chat' : 'desktop/fork', { chat }, choice));
   }
 
   async resume({ shape, effort }: Do<'resume'>): Promise<void> {
