@@ -88,7 +88,7 @@ export default scenario(
 
     test(
       'a saved gateway chat is read and renamed with no executor and no provider',
-      { adapterOnly: 'Only an adapter decides when a second engine starts.' },
+      { adapterOnly: 'Only an adapter decides when an executor starts.' },
       async (app) => {
         const chat = await app.startChat({ model: 'gw/alpha' });
         await chat.turn({ replies: [say('The saved answer.')] });

@@ -191,7 +191,7 @@ export default scenario('recovery', 'A crash costs one turn, and a broken file c
 
   test(
     'chats go on elsewhere when the folder of the launch has been deleted',
-    { adapterOnly: 'By hand, the second engine has no folder to start in.' },
+    { adapterOnly: 'The hand-made executor has no folder to start in.' },
     async (app) => {
       await rm(app.home.work, { recursive: true });
       try {

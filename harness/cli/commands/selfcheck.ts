@@ -6,7 +6,7 @@ export function selfcheckCommand(program: Command): void {
     .description('show that the harness catches faulty adapters, and passes harmless ones')
     .addHelpText('after', '\nExamples:\n  harness selfcheck\n  harness selfcheck --grep resume-adds-effort')
     .action(async (options: CommandOptions) => {
-      const { selfcheckScenario } = await import('../../sources/selfcheck/selfcheck-scenario.js');
+      const { selfcheckScenario } = await import('../../selfcheck/selfcheck-scenario.js');
       const { runAndReport } = await import('../running/run-and-report.js');
       await runAndReport([await selfcheckScenario()], options);
     });

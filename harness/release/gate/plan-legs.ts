@@ -8,8 +8,8 @@ import { isUsed, type LoadedScenario, type Plan, planScenario } from '../../runn
 import { repeatFlags, type RunOptions } from '../../runner/run-options.js';
 import type { Case } from '../../runner/scenario.js';
 import type { Adapter, RunContext } from '../../runner/stage/run-context.js';
+import { selfcheckScenario } from '../../selfcheck/selfcheck-scenario.js';
 import { loadScenarios, refuseRepeatedNames } from '../../sources/load-scenarios.js';
-import { selfcheckScenario } from '../../sources/selfcheck/selfcheck-scenario.js';
 import { loadTraces, shippedTraces } from '../../sources/trace/replay/load-trace.js';
 import type { GateConfig } from './load-gate-config.js';
 

@@ -14,7 +14,7 @@ t.test('a short seeded run finds nothing wrong with the adapter', async (t) => {
 
 t.test('a fault is shrunk to the few steps that show it, and their trace replays it', async (t) => {
   const cli = harnessCli(t);
-  const adapter = `node "${packagePath('dist/harness/sources/selfcheck/run-wrapper.js')}" swaps-chat-id`;
+  const adapter = `node "${packagePath('dist/harness/selfcheck/run-wrapper.js')}" swaps-chat-id`;
   const found = await cli.run([
     'explore',
     ...'--seed 538 --runs 2 --no-gateway-chats --out out'.split(' '),

@@ -1,15 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { sha256 } from '../../base/digests.js';
-import { CannotRun } from '../../base/errors.js';
-import { filesUnder } from '../../base/files.js';
-import { packagePath } from '../../base/paths.js';
-import { describeFailure } from '../../runner/describe-failure.js';
-import type { LoadedScenario } from '../../runner/plans.js';
-import { type CaseResult, runCase } from '../../runner/run-case.js';
-import type { Case } from '../../runner/scenario.js';
-import type { Adapter, RunContext } from '../../runner/stage/run-context.js';
-import { loadScenarios } from '../load-scenarios.js';
+import { sha256 } from '../base/digests.js';
+import { CannotRun } from '../base/errors.js';
+import { filesUnder } from '../base/files.js';
+import { packagePath } from '../base/paths.js';
+import { describeFailure } from '../runner/describe-failure.js';
+import type { LoadedScenario } from '../runner/plans.js';
+import { type CaseResult, runCase } from '../runner/run-case.js';
+import type { Case } from '../runner/scenario.js';
+import type { Adapter, RunContext } from '../runner/stage/run-context.js';
+import { loadScenarios } from '../sources/load-scenarios.js';
 import type { Wrapper } from './wrappers/wrapper.js';
 import { WRAPPERS } from './wrappers/wrappers.js';
 
@@ -38,7 +38,7 @@ function judgeOf({ name, judgedBy: [scenario, grep] }: Wrapper, scenarios: Loade
 }
 
 async function codeDigest(): Promise<string> {
-  const folder = packagePath('dist/harness/sources/selfcheck');
+  const folder = packagePath('dist/harness/selfcheck');
   const files = await filesUnder(folder);
   return sha256(Buffer.concat(await Promise.all(files.map((file) => readFile(path.join(folder, file))))));
 }
@@ -84,7 +84,7 @@ const asAdapter = ({ name, wrapsAdapter }: Wrapper, inner: Adapter | undefined):
   sha256: inner?.sha256 ?? '',
   command: (paths) => [
     process.execPath,
-    packagePath('dist/harness/sources/selfcheck/run-wrapper.js'),
+    packagePath('dist/harness/selfcheck/run-wrapper.js'),
     name,
     ...(wrapsAdapter ? [JSON.stringify(inner?.command(paths))] : []),
   ],

@@ -1,7 +1,7 @@
 // One of the wrappers as an adapter: run-wrapper.js NAME [ADAPTER_WORDS_AS_JSON] <engine arguments>
 import { spawn } from 'node:child_process';
 import type { Writable } from 'node:stream';
-import { eachLine } from '../../base/lines.js';
+import { eachLine } from '../base/lines.js';
 import { Wire } from './wrappers/wire.js';
 import { WRAPPERS } from './wrappers/wrappers.js';
 

@@ -1,5 +1,5 @@
 import type { ClientRequest } from '#protocol';
-import type { EventMethod, EventOf, Frame } from '../../../protocol/frames.js';
+import type { EventMethod, EventOf, Frame } from '../../protocol/frames.js';
 
 /** Changes a frame in place, or gives what to send instead of it: frames, or lines of text as they are. */
 type Tamper<Seen> = (frame: Seen) => unknown;

@@ -1,8 +1,8 @@
 import t from 'tap';
-import { packagePath } from '../../base/paths.js';
-import { createContext } from '../../runner/create-context.js';
-import { RUN_DEFAULTS } from '../../runner/run-options.js';
-import { harnessCli } from '../../testing/harness-cli.js';
+import { packagePath } from '../base/paths.js';
+import { createContext } from '../runner/create-context.js';
+import { RUN_DEFAULTS } from '../runner/run-options.js';
+import { harnessCli } from '../testing/harness-cli.js';
 import { selfcheckScenario } from './selfcheck-scenario.js';
 import { ONE_TURN } from './wrappers/wrapper.js';
 import { WRAPPERS } from './wrappers/wrappers.js';
@@ -40,7 +40,7 @@ t.test('a wrapper that claims to be harmless and is not fails the selfcheck', as
 });
 
 t.test('an adapter that adds the saved effort to a resume fails native-model, which names the field', async (t) => {
-  const adapter = `node "${packagePath('dist/harness/sources/selfcheck/run-wrapper.js')}" resume-adds-effort`;
+  const adapter = `node "${packagePath('dist/harness/selfcheck/run-wrapper.js')}" resume-adds-effort`;
   const { exitCode, stdout } = await harnessCli(t).run([
     'run',
     'native-model',
