@@ -1,5 +1,5 @@
 import { Engine, type EngineListener } from '../engines/engine.js';
-import type { Row } from '../models/rows/row.js';
+import type { Row } from '../responses/catalog-row.js';
 import type { Peer } from '../wire/peer.js';
 import type { ExecutorCatalog, ExecutorLink } from './executor-source.js';
 

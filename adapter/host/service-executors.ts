@@ -4,7 +4,7 @@ import { awakeTimeout } from '../base/awake-timeout.js';
 import { UserError } from '../base/errors.js';
 import { fileIdentity } from '../base/file-identity.js';
 import { connectEngine } from '../engines/connect-engine.js';
-import { rowsIn } from '../models/rows/rows-in.js';
+import { rowsIn } from '../responses/catalog-row.js';
 import { checkSocketPath } from '../wire/socket-owner.js';
 import type { ExecutorLink, RunningExecutor } from './executor-source.js';
 import type { Host } from './host.js';

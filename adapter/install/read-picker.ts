@@ -2,7 +2,7 @@ import type { ConfigReadResponse, Model, ModelListResponse } from '#protocol/v2'
 import type { Config } from '../config/config-schema.js';
 import { asClientOf } from '../engines/engine-client.js';
 import { StdioEngine } from '../engines/stdio-engine.js';
-import { overflowWarning } from '../models/picker/overflow-warning.js';
+import { overflowWarning } from '../models/picker.js';
 import { prepareCatalog } from '../models/prepare-catalog.js';
 import { shimCommand } from './gateway-script.js';
 import type { Target } from './target.js';

@@ -1,14 +1,14 @@
+import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { errorMessage, UserError } from '../base/errors.js';
 import { writePrivateFile } from '../base/private-files.js';
 import { askEngine } from '../engines/ask-engine.js';
 import { configFlag } from '../engines/codex-arguments.js';
-import { commandLines } from './command-lines.js';
-import { REVIEWER_SLUG } from './resolve-model.js';
+import { REVIEWER_SLUG, type Row } from '../responses/catalog-row.js';
 import type { Rows } from './rows/build-rows.js';
-import type { Row } from './rows/row.js';
 
 const KEEP_UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -93,4 +93,17 @@ async function sweep(directory: string): Promise<void> {
     running ??= await commandLines();
     if (!running.includes(name)) await rm(file, { force: true });
   }
+}
+
+/** The command lines of the processes that run now, as one text. */
+async function commandLines(): Promise<string> {
+  if (process.platform !== 'linux') {
+    return (await promisify(execFile)('/bin/ps', ['-Aww', '-o', 'command='], { maxBuffer: 2 ** 26 })).stdout;
+  }
+  let text = '';
+  // One at a time, since a read that fails for want of descriptors would pass for a process that has ended.
+  for (const name of await readdir('/proc')) {
+    if (/^\d+$/.test(name)) text += await readFile(`/proc/${name}/cmdline`, 'latin1').catch(() => '');
+  }
+  return text;
 }

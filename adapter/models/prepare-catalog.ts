@@ -6,15 +6,15 @@ import { fileIdentity } from '../base/file-identity.js';
 import { rememberLast } from '../base/remember-last.js';
 import type { Config } from '../config/config-schema.js';
 import { engineBinary } from '../engines/engine-paths.js';
+import { REVIEWER_SLUG, type Row } from '../responses/catalog-row.js';
 import { RejectedRowError, reuseCatalog, serializeCatalog, writeCatalog } from './catalog-file.js';
 import { codeModeHost, verifyCodeModeHost } from './code-mode-host.js';
-import { listProviders } from './listing/list-providers.js';
-import { listingWarning } from './listing/provider-listing.js';
+import { listingWarning, listProviders } from './listing/provider-listing.js';
 import { nativeRows, type NativeSource } from './native/native-rows.js';
-import { pickerEntry } from './picker/picker-entry.js';
-import { subscription } from './resolve-model.js';
-import { buildRows, type RowSources } from './rows/build-rows.js';
-import type { Row } from './rows/row.js';
+import { subscription } from './routing/resolve-model.js';
+import type { RowSources } from './rows/alias-row.js';
+import { buildRows } from './rows/build-rows.js';
+import { pickerEntry } from './rows/picker-entry.js';
 
 export interface Catalog {
   /** For the executor's `model_catalog_json`. Its content never changes. */
@@ -81,4 +81,18 @@ async function buildCatalog(sources: RowSources, engine: string, binaries: strin
 
 function usesCodeMode(row: Row): boolean {
   return row.tool_mode?.startsWith('code_mode') === true;
+}
+
+/**
+ * The answer to `GET /v1/models`, in the form that an engine's `model_catalog_url` reads. Every alias gets a plain
+ * row, since the native prompts belong to the caller's own engine. The reviewer follows, hidden, or the caller's
+ * models would review themselves.
+ */
+export async function publishedRows(config: Config, source: NativeSource): Promise<{ models: Row[] }> {
+  const [native, listings] = await Promise.all([
+    nativeRows(source, config.stateDirectory),
+    listProviders(config, source),
+  ]);
+  const { aliases, carried } = buildRows({ config, native, listings, codeMode: true, plain: true });
+  return { models: [...aliases, ...carried.filter(({ slug }) => slug === REVIEWER_SLUG)] };
 }

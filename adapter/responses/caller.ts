@@ -10,6 +10,10 @@ export interface Caller {
   /** A `turn` is a step of an agent, which Codex can compact and whose retries the user sees. A review is `other`. */
   purpose: 'turn' | 'compaction' | 'other';
   chatId: string | undefined;
+  /** The chat that this one is a fork of. */
+  forkedFrom: string | undefined;
+  /** The engine allows its reviewers, and its other helpers, only a few tools of its own. */
+  mayUseClientTools: boolean;
   turnId: unknown;
   /** Counts the chat's compactions. */
   window: unknown;
@@ -21,14 +25,18 @@ export interface Caller {
 
 export function callerOf(headers: IncomingHttpHeaders): Caller {
   const metadata = headers['x-codex-turn-metadata'];
-  const { request_kind, turn_id, window_number, compaction } = (metadata && parseObject(String(metadata))) || {};
-  const isAgent = headers['x-openai-subagent'] !== 'guardian';
+  const told = (metadata && parseObject(String(metadata))) || {};
+  const { request_kind, turn_id, window_number, compaction, forked_from_thread_id: source } = told;
+  const helper = headers['x-openai-subagent'];
+  const isAgent = helper !== 'guardian';
   const purpose = isAgent && (request_kind === 'turn' || request_kind === 'compaction') ? request_kind : 'other';
   const { reason, phase } = isObject(compaction) ? compaction : {};
   return {
     isCodex: metadata !== undefined,
     purpose,
     chatId: headers['thread-id'] as string | undefined,
+    forkedFrom: typeof source === 'string' ? source : undefined,
+    mayUseClientTools: helper === undefined || helper === 'collab_spawn',
     turnId: turn_id,
     window: window_number,
     isLeavingModel: reason === 'model_downshift',

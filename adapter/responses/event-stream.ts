@@ -1,5 +1,4 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import { sendJson } from './send-json.js';
 
 /** Where Responses events go. */
 export interface EventSink {
@@ -75,4 +74,10 @@ export class WholeResponse implements EventSink {
     if (response.error) sendJson(this.#response, 400, { error: response.error });
     else sendJson(this.#response, 200, { ...response, output: this.#items });
   }
+}
+
+export function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  response.statusCode = status;
+  response.setHeader('content-type', 'application/json');
+  response.end(JSON.stringify(body));
 }

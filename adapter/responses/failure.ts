@@ -25,6 +25,8 @@ export class Failure extends Error {
   otherwise: PassingKind | undefined;
   /** How long the provider asks to be left alone. */
   waitMs: number | undefined;
+  /** Whether the provider has rejected the key or login. */
+  isSignedOut = false;
   /** How many tokens the server has been seen to hold. */
   window: number | undefined;
 

@@ -2,53 +2,58 @@
 import type { ResponseItem } from '#protocol';
 import type { JsonObject } from '../base/json.js';
 
-export type Item = ResponseItem;
+/** A request is never edited, since it may go on to another provider. A change makes a copy of what it touches. */
+type Frozen<Value> = Value extends object ? { readonly [Key in keyof Value]: Frozen<Value[Key]> } : Value;
+
+export type Item = Frozen<ResponseItem>;
+export type Items = readonly Item[];
 export type ItemOf<Type extends Item['type']> = Extract<Item, { type: Type }>;
 
-export interface FunctionTool {
+export type FunctionTool = Frozen<{
   type: 'function';
   name: string;
   description?: string;
   strict?: boolean;
   parameters?: JsonObject | null;
   defer_loading?: boolean;
-}
+}>;
 
-export interface CustomTool {
+export type CustomTool = Frozen<{
   type: 'custom';
   name: string;
   description?: string;
   format?: { type: string; syntax?: string; definition?: string };
   defer_loading?: boolean;
-}
+}>;
 
 export type CallableTool = FunctionTool | CustomTool;
 
-export interface NamespaceTool {
+export type NamespaceTool = Frozen<{
   type: 'namespace';
   name: string;
   description?: string;
   tools: CallableTool[];
-}
+}>;
 
-interface SearchTool {
+type SearchTool = Frozen<{
   type: 'tool_search';
   description?: string;
   parameters?: JsonObject;
-}
+}>;
 
 /** A tool that the provider runs by itself. */
-interface HostedTool {
+type HostedTool = Frozen<{
   type: 'web_search' | 'image_generation';
-}
+}>;
 
 export type Tool = CallableTool | NamespaceTool | SearchTool | HostedTool;
+export type Tools = readonly Tool[];
 
-export interface ResponsesRequest {
+export type ResponsesRequest = Frozen<{
   model: string;
-  input: Item[];
+  input: Items;
   instructions?: string;
-  tools?: Tool[];
+  tools?: Tools;
   tool_choice?: 'auto' | 'none' | 'required' | { type: string; name?: string; namespace?: string };
   parallel_tool_calls?: boolean;
   stream?: boolean;
@@ -57,4 +62,8 @@ export interface ResponsesRequest {
   max_output_tokens?: number;
   temperature?: number;
   top_p?: number;
+}>;
+
+export function textMessage(role: 'system' | 'user' | 'assistant', text: string): Item {
+  return { type: 'message', role, content: [{ type: role === 'assistant' ? 'output_text' : 'input_text', text }] };
 }

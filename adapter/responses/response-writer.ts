@@ -1,3 +1,4 @@
+import type { OutgoingHttpHeaders } from 'node:http';
 import type { JsonObject } from '../base/json.js';
 import type { EventSink } from './event-stream.js';
 import { mintId } from './mint-id.js';
@@ -39,6 +40,11 @@ export class ResponseWriter {
 
   get hasWritten(): boolean {
     return this.#open !== undefined || this.#output.length > 0;
+  }
+
+  /** Sets headers of the reply, unless it has begun. */
+  setHeaders(headers: OutgoingHttpHeaders): void {
+    this.#sink.setHeaders(headers);
   }
 
   /** `fields`, such as the provider's id, are for an item that this delta opens. */

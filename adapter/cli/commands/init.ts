@@ -1,8 +1,9 @@
 import { Argument, type Command, Option } from 'commander';
 import { UserError } from '../../base/errors.js';
-import type { InitOptions } from '../../install/init/init-options.js';
 import { type Preset, type PresetName, PRESETS } from '../../install/init/presets.js';
+import type { InitOptions } from '../../install/init/questions.js';
 import { typedCommand } from '../../install/typed-command.js';
+import { APIS } from '../../providers/provider-types.js';
 import { targetOf, type TargetOptions, withTargetOptions } from '../target-options.js';
 
 const EXAMPLES = `
@@ -19,7 +20,7 @@ export function initCommand(program: Command): void {
     .addArgument(new Argument('[preset]', 'the kind of provider').choices(Object.keys(PRESETS)))
     .option('--id <id>', "the provider's name in the config, and the start of its aliases")
     .option('--url <url>', "the provider's base URL")
-    .addOption(new Option('--type <type>', 'its API').choices(['chat-completions', 'responses', 'anthropic', 'ollama']))
+    .addOption(new Option('--type <type>', 'its API').choices(APIS.map(({ type }) => type)))
     .addOption(
       new Option('--key-stdin', 'read the key from stdin into a private file').conflicts(['keyFile', 'keyEnv']),
     )

@@ -1,13 +1,14 @@
+import { unescape } from 'node:querystring';
 import { isObject, type JsonObject } from '../../base/json.js';
-import { definitionOf, definitionTables, hasComposition, mapChildren } from './schema-children.js';
-import { shrinkSchema } from './shrink-schema.js';
 
+const definitionTables = ['$defs', 'definitions'];
+const compositions = ['anyOf', 'oneOf', 'allOf'];
 const types = new Set(['string', 'number', 'boolean', 'integer', 'object', 'array', 'null']);
 
 /** The keywords that the engine keeps, in the order that it writes them. */
 const keywords = [
   ...['$ref', 'type', 'description', 'encrypted', 'enum', 'items', 'minItems', 'properties', 'required'],
-  ...['additionalProperties', 'anyOf', 'oneOf', 'allOf', ...definitionTables],
+  ...['additionalProperties', ...compositions, ...definitionTables],
 ];
 
 /** A schema that states no type gets the first that one of its keywords suggests. */
@@ -59,4 +60,68 @@ function withoutUnusedDefinitions({ $defs, definitions, ...root }: JsonObject): 
     if (kept.length > 0) root[name] = Object.fromEntries(kept);
   }
   return root;
+}
+
+const budgetBytes = 5000;
+const keptDepth = 3;
+
+type Edit = (schema: JsonObject, depth: number) => JsonObject;
+
+/** What the engine gives up, in this order, until a schema fits its budget. */
+const sacrifices: Edit[] = [
+  ({ description, ...schema }) => schema,
+  (schema, depth) => {
+    const { $defs, definitions, ...rest } = schema;
+    if (definitionOf(schema)) return {};
+    return depth === 0 ? rest : schema;
+  },
+  (schema, depth) => (depth >= keptDepth && isNested(schema) ? {} : schema),
+  (schema) => (hasComposition(schema) ? {} : schema),
+];
+
+function shrinkSchema(schema: JsonObject): JsonObject {
+  for (const edit of sacrifices) {
+    if (Buffer.byteLength(JSON.stringify(schema)) <= budgetBytes) break;
+    schema = editAll(schema, edit, 0);
+  }
+  return schema;
+}
+
+function editAll(schema: JsonObject, edit: Edit, depth: number): JsonObject {
+  const reachesDefinitions = edit === sacrifices[0];
+  return mapChildren(edit(schema, depth), (child) => editAll(child as JsonObject, edit, depth + 1), reachesDefinitions);
+}
+
+function isNested(schema: JsonObject): boolean {
+  return hasComposition(schema) || ['items', 'properties', 'additionalProperties', '$ref'].some((key) => key in schema);
+}
+
+function hasComposition(schema: JsonObject): boolean {
+  return compositions.some((keyword) => keyword in schema);
+}
+
+/** A copy of a schema with each schema directly inside it replaced. Named ones come out sorted, as the engine's do. */
+function mapChildren(schema: JsonObject, map: (child: unknown) => unknown, withDefinitions = true): JsonObject {
+  const copy = { ...schema };
+  for (const keyword of ['properties', ...(withDefinitions ? definitionTables : [])]) {
+    const table = schema[keyword];
+    if (!isObject(table)) continue;
+    const names = Object.keys(table).sort();
+    copy[keyword] = Object.fromEntries(names.map((name) => [name, map(table[name])]));
+  }
+  for (const keyword of compositions) {
+    const branches = schema[keyword];
+    if (Array.isArray(branches)) copy[keyword] = branches.map((branch) => map(branch));
+  }
+  if (schema.items != null) copy.items = map(schema.items);
+  if (isObject(schema.additionalProperties)) copy.additionalProperties = map(schema.additionalProperties);
+  return copy;
+}
+
+/** The root's definition that a schema refers to, or refers into. */
+function definitionOf({ $ref }: JsonObject): { table: string; name: string } | undefined {
+  if (typeof $ref !== 'string') return undefined;
+  const [start, table = '', name] = unescape($ref).split('/');
+  if (start !== '#' || !definitionTables.includes(table) || name === undefined) return undefined;
+  return { table, name: name.replaceAll('~1', '/').replaceAll('~0', '~') };
 }

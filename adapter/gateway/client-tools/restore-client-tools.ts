@@ -1,10 +1,15 @@
-import type { IncomingHttpHeaders } from 'node:http';
 import type { DynamicToolFunctionSpec, DynamicToolSpec } from '#protocol/v2';
-import { parseObject } from '../../base/json.js';
+import type { Caller } from '../../responses/caller.js';
 import type { Passages } from '../../responses/history/passages.js';
-import type { FunctionTool, NamespaceTool, ResponsesRequest, Tool } from '../../responses/request.js';
-import { callableTools, isHosted, mergeTools, namespaceOf, toolLists } from '../../responses/tools/tool-list.js';
-import { dropDeferralNotices } from './drop-deferral-notices.js';
+import type { FunctionTool, Item, Items, NamespaceTool, ResponsesRequest, Tools } from '../../responses/request.js';
+import {
+  callableTools,
+  isHosted,
+  mapToolLists,
+  mergeTools,
+  namespaceOf,
+  toolLists,
+} from '../../responses/tools/tool-list.js';
 import { engineSchema } from './engine-schema.js';
 
 type NamespaceSpec = Extract<DynamicToolSpec, { type: 'namespace' }>;
@@ -18,30 +23,37 @@ export type ClientToolsOf = (threadId: string) => Promise<readonly DynamicToolSp
  */
 export async function restoreClientTools(
   request: ResponsesRequest,
-  headers: IncomingHttpHeaders,
+  { chatId, forkedFrom, mayUseClientTools }: Caller,
   clientToolsOf: ClientToolsOf,
   passages: Passages,
-): Promise<void> {
+): Promise<ResponsesRequest> {
   const lists = toolLists(request);
-  const threadId = headers['thread-id'];
-  // Compaction has no tools, and the engine allows its reviewers only a few of its own.
-  const isAgent = (headers['x-openai-subagent'] ?? 'collab_spawn') === 'collab_spawn';
-  if (typeof threadId !== 'string' || !isAgent || !hidesDeferredTools(lists.flat())) return;
+  if (chatId === undefined || !mayUseClientTools || !hidesDeferredTools(lists.flat())) return request;
 
   // An ephemeral fork has no record of its own. A parent's tools are never used: a plain sub-agent does not inherit them.
-  const source = parseObject(String(headers['x-codex-turn-metadata']))?.forked_from_thread_id;
-  const specs = (await clientToolsOf(threadId)) ?? (typeof source === 'string' ? await clientToolsOf(source) : []);
+  const specs = (await clientToolsOf(chatId)) ?? (forkedFrom === undefined ? [] : await clientToolsOf(forkedFrom));
   const declared = (specs ?? []).map(withNamespace);
   const hidden = declared.filter((spec) => spec.type === 'namespace').filter(({ tools }) => tools.some(isDeferred));
-  for (const spec of hidden) restoreNamespace(spec, declared, lists);
-  if (hidden.length > 0) dropDeferralNotices(request, passages);
+  if (hidden.length === 0) return request;
+
+  // A namespace stays in the list that has it, and a new one goes into the first.
+  const homeOf = (spec: NamespaceSpec): number =>
+    Math.max(
+      0,
+      lists.findIndex((list) => indexOf(spec, list) >= 0),
+    );
+  const restored = mapToolLists(request, (list, index) =>
+    hidden.filter((spec) => homeOf(spec) === index).reduce((tools, spec) => withDeferred(spec, declared, tools), list),
+  );
+  return { ...restored, input: withoutDeferralNotices(restored.input, passages) };
 }
 
 function isDeferred({ deferLoading }: DynamicToolFunctionSpec): boolean {
   return deferLoading === true;
 }
 
-function hidesDeferredTools(tools: Tool[]): boolean {
+/** A request with no tools at all, such as a compaction, hides none. */
+function hidesDeferredTools(tools: Tools): boolean {
   const callable = callableTools(tools);
   const inCodeMode = callable.some(
     ({ tool, namespace }) => tool.type === 'custom' && tool.name === 'exec' && !namespaceOf(namespace?.name),
@@ -56,22 +68,20 @@ function withNamespace(spec: DynamicToolSpec & { namespace?: string | null }): D
   return spec.namespace ? { type: 'namespace', name: spec.namespace, description: '', tools: [tool] } : tool;
 }
 
-function restoreNamespace(spec: NamespaceSpec, declared: DynamicToolSpec[], lists: Tool[][]): void {
-  const deferred = spec.tools.filter(isDeferred);
-  const list = lists.find((tools) => indexOf(spec, tools) >= 0) ?? lists[0];
-  if (!list) return;
-
-  if (indexOf(spec, list) < 0) {
-    const description = spec.description.trim() ? spec.description : `Tools in the ${spec.name} namespace.`;
-    list.splice(placeFor(spec, declared, list), 0, { type: 'namespace', name: spec.name, description, tools: [] });
-  }
-  const namespace = list[indexOf(spec, list)] as NamespaceTool;
+function withDeferred(spec: NamespaceSpec, declared: DynamicToolSpec[], list: Tools): Tools {
+  const index = indexOf(spec, list);
+  const known = list[index] as NamespaceTool | undefined;
+  const deferred = spec.tools.filter(isDeferred).map(declaration);
   // What the engine has declared by itself wins.
-  namespace.tools = mergeTools(deferred.map(declaration), namespace.tools).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const tools = mergeTools(deferred, known?.tools ?? []).sort((a, b) => (a.name < b.name ? -1 : 1));
+  if (known) return list.with(index, { ...known, tools });
+
+  const description = spec.description.trim() ? spec.description : `Tools in the ${spec.name} namespace.`;
+  return list.toSpliced(placeFor(spec, declared, list), 0, { type: 'namespace', name: spec.name, description, tools });
 }
 
 /** Client tools stand in the order of their declaration, after the engine's own and before the hosted ones. */
-function placeFor(spec: DynamicToolSpec, declared: DynamicToolSpec[], list: Tool[]): number {
+function placeFor(spec: DynamicToolSpec, declared: DynamicToolSpec[], list: Tools): number {
   const later = declared.slice(declared.indexOf(spec)).map((other) => indexOf(other, list));
   const earlier = declared.slice(0, declared.indexOf(spec)).map((other) => indexOf(other, list));
   const previous = Math.max(-1, ...earlier);
@@ -79,10 +89,32 @@ function placeFor(spec: DynamicToolSpec, declared: DynamicToolSpec[], list: Tool
   return later.find((index) => index >= 0) ?? list.findLastIndex((tool) => !isHosted(tool)) + 1;
 }
 
-function indexOf(spec: DynamicToolSpec, list: Tool[]): number {
+function indexOf(spec: DynamicToolSpec, list: Tools): number {
   return list.findIndex((tool) => tool.type === spec.type && tool.name === spec.name);
 }
 
 function declaration({ name, description, inputSchema }: DynamicToolFunctionSpec): FunctionTool {
   return { type: 'function', name, description, strict: false, parameters: engineSchema(inputSchema) };
+}
+
+/** How the engine lists such namespaces at first, and how it tells of a change. */
+const NOTICE = /^"<tools>\\n(?:Deferred|Added deferred|Removed deferred|No deferred) tool namespaces/;
+
+/**
+ * From 0.170 the engine tells the model which namespaces hold deferred tools. A model that is shown every tool would
+ * go looking for a search that it does not have.
+ */
+function withoutDeferralNotices(input: Items, passages: Passages): Items {
+  // Of a long text, the request holds only the first character.
+  const isNotice = (text: unknown): boolean =>
+    typeof text === 'string' &&
+    text.startsWith('<') &&
+    NOTICE.test(passages.restore(JSON.stringify(text)).toString('latin1', 0, 64));
+
+  return input.flatMap((item): Item[] => {
+    if (item.type !== 'message' || item.role !== 'developer') return [item];
+    const content = item.content.filter((part) => part.type !== 'input_text' || !isNotice(part.text));
+    if (content.length === item.content.length) return [item];
+    return content.length === 0 ? [] : [{ ...item, content }];
+  });
 }

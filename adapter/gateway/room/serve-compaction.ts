@@ -1,16 +1,13 @@
-import { defaultWindow } from '../../models/rows/plain-row.js';
-import { estimatedTokens } from '../../providers/answer.js';
-import { knowsCodex } from '../../providers/responses/knows-codex.js';
+import { typeOf, windowOf } from '../../providers/provider-types.js';
 import type { EventSink } from '../../responses/event-stream.js';
 import { Failure } from '../../responses/failure.js';
-import { textMessage } from '../../responses/history/clean-history.js';
 import { itemText } from '../../responses/history/prompt-text.js';
-import type { Item, ResponsesRequest } from '../../responses/request.js';
+import { type Item, type Items, textMessage } from '../../responses/request.js';
 import { NO_USAGE, ResponseWriter } from '../../responses/response-writer.js';
-import type { GatewayContext } from '../server/handle-request.js';
 import { askProvider } from '../upstream/ask-provider.js';
+import type { GatewayContext } from '../upstream/gateway-context.js';
 import { IN_FULL, isContext, isTyped, KEPT_BYTES } from './messages.js';
-import { rewritten, type Served } from './served.js';
+import { type Served, withInput } from './served.js';
 
 /** A piece leaves room for the summary so far and for the next one, also in text that takes many tokens. */
 const CHARACTERS_A_TOKEN = 2;
@@ -43,10 +40,11 @@ export function handOver({ original, writer }: Pick<Served, 'original' | 'writer
 }
 
 async function summarise(context: GatewayContext, served: Served): Promise<void> {
-  const { model, provider } = served;
-  let window = model.contextWindow ?? defaultWindow(provider);
+  const { model, provider, passages } = served;
+  let window = windowOf(served);
   // OpenAI's encrypted reasoning is most of a history's bytes, and says little of its tokens.
-  const mayFit = knowsCodex(provider) || estimatedTokens(served) < 1.5 * (model.contextWindow ?? Infinity);
+  const mayFit =
+    typeOf(provider).knowsCodex?.(provider) || passages.estimatedTokens < 1.5 * (model.contextWindow ?? Infinity);
   const uncut = messageToKeep(served);
   if (!served.lacksImages && !uncut && mayFit) {
     const failure = await askProvider(context, served).then(() => undefined, lackOfRoom);
@@ -54,9 +52,8 @@ async function summarise(context: GatewayContext, served: Served): Promise<void>
     window = failure.window ?? window;
   }
 
-  const original = served.original();
-  const history = transcriptOf(original.input.slice(0, uncut ? -2 : -1));
-  const summary = await inPieces(context, served, original, history, window * CHARACTERS_A_TOKEN);
+  const history = transcriptOf(served.original().input.slice(0, uncut ? -2 : -1));
+  const summary = await inPieces(context, served, history, window * CHARACTERS_A_TOKEN);
   if (summary !== undefined) answerWith(served.writer, uncut ? summary + IN_FULL + uncut : summary);
 }
 
@@ -72,10 +69,10 @@ function messageToKeep(served: Served): string | undefined {
 async function inPieces(
   context: GatewayContext,
   served: Served,
-  original: ResponsesRequest,
   history: string,
   size: number,
 ): Promise<string | undefined> {
+  const original = served.original();
   const task = original.input
     .slice(-1)
     .map((item) => itemText(item))
@@ -94,11 +91,10 @@ async function inPieces(
       ),
     ];
     const answer = await askProvider(context, {
-      ...rewritten(served, { input }, original),
+      ...withInput(served, input),
       // A notice would have Codex start the whole compaction again.
       caller: { ...served.caller, retries: 0 },
       writer: new ResponseWriter(NOWHERE, original.model),
-      sink: NOWHERE,
     }).catch(lackOfRoom);
     if (answer === undefined) return undefined;
     if (answer instanceof Failure) {
@@ -119,7 +115,7 @@ function lackOfRoom(error: unknown): Failure {
   throw error;
 }
 
-function transcriptOf(input: Item[]): string {
+function transcriptOf(input: Items): string {
   const speakerOf = (item: Item): string =>
     'role' in item ? item.role : 'output' in item ? 'tool output' : item.type.replaceAll('_', ' ');
   return input

@@ -1,13 +1,11 @@
-import { estimatedTokens } from '../../providers/answer.js';
 import { Failure } from '../../responses/failure.js';
-import { textMessage } from '../../responses/history/clean-history.js';
 import { itemText, leastTokensOf } from '../../responses/history/prompt-text.js';
-import type { Item } from '../../responses/request.js';
-import type { GatewayContext } from '../server/handle-request.js';
+import { type Item, type Items, textMessage } from '../../responses/request.js';
 import { askProvider } from '../upstream/ask-provider.js';
 import type { TurnMemory } from '../upstream/chat-memory.js';
+import type { GatewayContext } from '../upstream/gateway-context.js';
 import { IN_FULL, isContext, isSummary, isTyped } from './messages.js';
-import { rewritten, type Served, tooManyBytes } from './served.js';
+import { type Served, withInput } from './served.js';
 
 /** For a model whose window the config does not state: more than any row has. */
 const ANY_WINDOW = 2_000_000;
@@ -20,11 +18,11 @@ const SAME_OVERFLOWS = 3;
 export async function serveStep(context: GatewayContext, served: Served): Promise<void> {
   const { model, memory, writer, caller } = served;
   const window = model.contextWindow ?? ANY_WINDOW;
-  const overflowOf = async (input?: Item[]): Promise<Failure | undefined> => {
+  const overflowOf = async (input?: Items): Promise<Failure | undefined> => {
     try {
       const { images } = memory.turn;
       if (images) input = withImages(input ?? served.original().input, images);
-      const answer = await askProvider(context, input ? rewritten(served, { input }) : served);
+      const answer = await askProvider(context, input ? withInput(served, input) : served);
       if (answer !== undefined) memory.turn.compaction = undefined;
       return undefined;
     } catch (error) {
@@ -34,7 +32,7 @@ export async function serveStep(context: GatewayContext, served: Served): Promis
   };
 
   // A server that cuts prompts would not refuse, so where the window is known to be short the messages go at once.
-  const isCrowded = Boolean(caller.window) && estimatedTokens(served) > window;
+  const isCrowded = Boolean(caller.window) && served.passages.estimatedTokens > window;
   const atOnce = isCrowded ? withoutSummarised(served.original().input) : undefined;
   let overflow = served.lacksImages ? tooManyBytes() : await overflowOf(atOnce);
   if (!overflow) return;
@@ -64,7 +62,7 @@ export async function serveStep(context: GatewayContext, served: Served): Promis
 }
 
 /** Each round costs a summary of the whole chat. */
-function refuseCircling(input: Item[], turn: TurnMemory, overflow: Failure): void {
+function refuseCircling(input: Items, turn: TurnMemory, overflow: Failure): void {
   const call = input.findLast(({ type }) => type.endsWith('_call'));
   if (!call || !('output' in (input.at(-1) ?? {}))) return;
   turn.overflowingCalls = [
@@ -78,7 +76,7 @@ function refuseCircling(input: Item[], turn: TurnMemory, overflow: Failure): voi
 }
 
 /** Codex keeps only the text of the user's message when it compacts. */
-function unseenImages(input: Item[], areLost: boolean): Item | undefined {
+function unseenImages(input: Items, areLost: boolean): Item | undefined {
   const last = input.findLast((item) => !isContext(item));
   const images =
     last?.type === 'message' && last.role === 'user' ? last.content.filter(({ type }) => type === 'input_image') : [];
@@ -91,13 +89,13 @@ function unseenImages(input: Item[], areLost: boolean): Item | undefined {
   };
 }
 
-function withImages(input: Item[], images: Item): Item[] {
+function withImages(input: Items, images: Item): Items {
   const summary = input.findLastIndex(isSummary);
   return summary < 0 ? input : input.toSpliced(summary + 1, 0, images);
 }
 
 /** Whether there is more than the user's message, and that could fit by itself. */
-function canShrink(input: Item[], window: number): boolean {
+function canShrink(input: Items, window: number): boolean {
   const said = input.filter((item) => !isContext(item));
   return said.length > 1 && leastTokensOf(said.slice(-1).filter(isTyped)) < window;
 }
@@ -106,7 +104,7 @@ function canShrink(input: Item[], window: number): boolean {
  * Codex keeps up to 20,000 tokens of the user's messages beside a summary, which can be more than a small model holds.
  * Gives the history without the older ones, which the summary covers, unless that saves little.
  */
-function withoutSummarised(input: Item[]): Item[] | undefined {
+function withoutSummarised(input: Items): Items | undefined {
   const summary = input.findLast(isSummary);
   if (!summary) return undefined;
   const latest = itemText(summary).includes(IN_FULL) ? undefined : input.findLast(isTyped);
@@ -118,4 +116,8 @@ function withoutSummarised(input: Item[]): Item[] | undefined {
   const [newest] = dropped;
   const note = textMessage('user', '[Earlier messages are left out here. The summary below covers them.]');
   return input.flatMap((item) => (item === newest ? note : dropped.has(item) ? [] : item));
+}
+
+function tooManyBytes(): Failure {
+  return new Failure("This chat's images are more than the gateway takes in one request.", 'overflow');
 }

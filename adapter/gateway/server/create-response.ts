@@ -1,15 +1,16 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { errorMessage } from '../../base/errors.js';
-import { routeModel } from '../../models/route-model.js';
+import { routeModel } from '../../models/routing/resolve-model.js';
 import { callerOf } from '../../responses/caller.js';
 import { EventStream, WholeResponse } from '../../responses/event-stream.js';
 import { Failure } from '../../responses/failure.js';
 import { Passages } from '../../responses/history/passages.js';
+import type { ResponsesRequest } from '../../responses/request.js';
 import { NO_USAGE, ResponseWriter } from '../../responses/response-writer.js';
 import { handOver, serveCompaction } from '../room/serve-compaction.js';
 import { serveStep } from '../room/serve-step.js';
 import { askProvider } from '../upstream/ask-provider.js';
-import type { GatewayContext } from './handle-request.js';
+import type { GatewayContext } from '../upstream/gateway-context.js';
 import { HttpError } from './http-error.js';
 import { parseRequest } from './parse-request.js';
 import { readBody } from './read-body.js';
@@ -35,7 +36,8 @@ export async function createResponse(
   const { body, lacksImages } = await readBody(incoming, caller.purpose !== 'other');
   const passages = new Passages(body);
   const request = parseRequest(body, passages.outline);
-  const original = (): typeof request => parseRequest(body, body);
+  let whole: ResponsesRequest | undefined;
+  const original = (): ResponsesRequest => (whole ??= parseRequest(body, body));
   const sink = request.stream ? new EventStream(reply) : new WholeResponse(reply);
   const writer = new ResponseWriter(sink, request.model);
   const timer = setInterval(() => writer.keepAlive(), keepAliveMs);
@@ -46,7 +48,7 @@ export async function createResponse(
     if (route.kind === 'unknown') throw new HttpError(404, 'model_not_found', route.message);
     if (route.kind === 'route') {
       const memory = context.memories.of(caller, request.model);
-      const asked = { ...route, config, request, passages, headers, caller, memory, writer, reply, sink };
+      const asked = { ...route, config, request, passages, headers, caller, memory, writer, reply };
       return void (await SERVE[caller.purpose](context, { ...asked, original, lacksImages }));
     }
     writer.text(route.answer);

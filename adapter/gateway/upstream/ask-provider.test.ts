@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
 import { tempFolder } from '../../base/testing/temp-folder.js';
+import { textOf } from '../testing/items.js';
 import { completed, refusal, sse, startFixture, startProvider } from '../testing/start-fixture.js';
 
 const ok = sse(completed);
@@ -99,4 +100,10 @@ t.test("the user's proxy is asked for a remote provider, and never for one on th
     t.same(new Set(tunnels.splice(0)), new Set(['provider.invalid:443']));
     restore();
   }
+});
+
+t.test('a review that no provider can do is denied, and no model stands in', async (t) => {
+  const { ask, requests } = await startFixture(t);
+  t.match(JSON.parse(textOf(await ask({ model: 'codex-auto-review', input: [] }))), { outcome: 'deny' });
+  t.same(requests, []);
 });

@@ -1,6 +1,5 @@
 import { BoundedMap } from '../../base/bounded-map.js';
-import type { CountedPrompt } from '../../providers/cut-prompt.js';
-import type { Quirk } from '../../providers/quirk.js';
+import type { CountedPrompt, Quirk, Quirks } from '../../providers/kit/exchange.js';
 import type { Caller } from '../../responses/caller.js';
 import type { Failure } from '../../responses/failure.js';
 import type { Item } from '../../responses/request.js';
@@ -9,7 +8,7 @@ import type { Wait } from './wait.js';
 export interface TurnMemory {
   id: unknown;
   /** The quirks that an earlier step needed, and those of them that hold for this turn only. */
-  quirks: Map<Quirk, number>;
+  quirks: Quirks;
   doubted: Set<Quirk>;
   /** Stands for the images of the user's message, which a compaction has taken out before the model saw them. */
   images?: Item | undefined;

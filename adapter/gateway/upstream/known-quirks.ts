@@ -1,20 +1,19 @@
 import { BoundedMap } from '../../base/bounded-map.js';
 import type { Model, Provider } from '../../config/provider-schema.js';
-import { defaultWindow } from '../../models/rows/plain-row.js';
-import { estimatedTokens } from '../../providers/answer.js';
-import type { Exchange } from '../../providers/protocol.js';
-import { protocols } from '../../providers/protocols.js';
-import type { Quirk, Quirks } from '../../providers/quirk.js';
+import { type Exchange, mended, type Quirk, type Quirks } from '../../providers/kit/exchange.js';
+import type { Upstream } from '../../providers/kit/provider-type.js';
+import { numbersIn } from '../../providers/kit/read-refusal.js';
 import type { Failure } from '../../responses/failure.js';
 import type { TurnMemory } from './chat-memory.js';
-import { providerBody } from './provider-request.js';
-import { numbersIn } from './read-refusal.js';
+
+/** A quirk with its limit, which is 1 for one that is no limit. */
+type Found = [Quirk, number];
 
 /** The quirks that have helped, by model, so that each costs one refused request in the life of a gateway. */
 export class KnownQuirks {
-  readonly #byModel = new BoundedMap<string, [Quirk, number][]>(1024);
+  readonly #byModel = new BoundedMap<string, Found[]>(1024);
 
-  of(provider: Provider, model: Model, turn: TurnMemory): Map<Quirk, number> {
+  of(provider: Provider, model: Model, turn: TurnMemory): Quirks {
     return new Map([...(this.#byModel.get(keyOf(provider, model)) ?? []), ...turn.quirks]);
   }
 
@@ -22,7 +21,7 @@ export class KnownQuirks {
   remember({ provider, model, quirks }: Exchange, turn: TurnMemory): void {
     const lasting = [...quirks].filter(([quirk]) => !quirk.passing && !turn.doubted.has(quirk));
     if (lasting.length > 0) this.#byModel.set(keyOf(provider, model), lasting);
-    turn.quirks = new Map(quirks);
+    turn.quirks = quirks;
   }
 }
 
@@ -34,45 +33,44 @@ function keyOf({ type, baseUrl }: Provider, { upstream }: Model): string {
  * The quirk to allow for after a refusal of the request. One that reveals none is taken for an overflow if the sizes
  * fit one, and `failure` is changed to say so.
  */
-export function quirkFor(exchange: Exchange, failure: Failure): [Quirk, number] | undefined {
+export function quirkFor(upstream: Upstream, exchange: Exchange, failure: Failure): Found | undefined {
   if (failure.kind !== 'request' && failure.kind !== 'overflow') return undefined;
-  const revealed = revealedQuirk(exchange, failure);
+  const revealed = revealedQuirk(upstream, exchange, failure);
   // A server's own error is too weak a ground for a guess.
   if (revealed || failure.kind === 'overflow' || (failure.otherwise ?? 'denied') !== 'denied') return revealed;
 
-  const tokens = estimatedTokens(exchange);
+  const tokens = exchange.passages.estimatedTokens;
   const [largest = 0, next = 0] = numbersIn(failure.complaint).sort((a, b) => b - a);
   const quotesSizes = next >= 2000 && largest > tokens / 2 && largest < tokens * 5;
-  const isNearlyFull = tokens > 0.75 * (exchange.model.contextWindow ?? defaultWindow(exchange.provider));
-  const suspected = quotesSizes ? undefined : suspectedQuirk(exchange);
+  const isNearlyFull = tokens > 0.75 * exchange.window;
+  const suspected = quotesSizes ? undefined : suspectedQuirk(upstream, exchange);
   if (quotesSizes || (isNearlyFull && !suspected)) failure.kind = 'overflow';
   return suspected;
 }
 
 /** The first quirk that a refusal shows, with the limit that it states, provided that it changes the request. */
-function revealedQuirk(exchange: Exchange, failure: Failure): [Quirk, number] | undefined {
-  const candidates = protocols[exchange.provider.type].quirks.flatMap((quirk): [Quirk, number][] => {
+function revealedQuirk(upstream: Upstream, exchange: Exchange, failure: Failure): Found | undefined {
+  const candidates = upstream.quirks.flatMap((quirk): Found[] => {
     const { sign, makesRoom = false } = quirk;
     if (failure.kind === 'overflow' && !makesRoom) return [];
     const shown = sign instanceof RegExp ? sign.test(failure.complaint) : sign(failure.complaint, exchange);
     return shown ? [[quirk, Number(shown)]] : [];
   });
-  return firstThatHelps(exchange, candidates);
+  return firstThatHelps(upstream, exchange, candidates);
 }
 
 /** For a refusal that names nothing we know: the things in a history that could otherwise fail every later turn. */
-function suspectedQuirk(exchange: Exchange): [Quirk, number] | undefined {
-  const suspects = protocols[exchange.provider.type].quirks.filter(({ suspect }) => suspect);
-  return firstThatHelps(
-    exchange,
-    suspects.map((quirk) => [quirk, 1]),
-  );
+function suspectedQuirk(upstream: Upstream, exchange: Exchange): Found | undefined {
+  const suspects = upstream.quirks.filter(({ suspect }) => suspect).map((quirk): Found => [quirk, 1]);
+  return firstThatHelps(upstream, exchange, suspects);
 }
 
-function firstThatHelps(exchange: Exchange, candidates: [Quirk, number][]): [Quirk, number] | undefined {
-  const refused = providerBody(exchange);
-  return candidates.find(([quirk, limit]) => {
-    const quirks: Quirks = new Map([...exchange.quirks, [quirk, limit]]);
-    return limit < (exchange.quirks.get(quirk) ?? Infinity) && providerBody({ ...exchange, quirks }) !== refused;
-  });
+function firstThatHelps(upstream: Upstream, exchange: Exchange, candidates: Found[]): Found | undefined {
+  const bodyWith = (quirks: Quirks): string => JSON.stringify(upstream.body(mended({ ...exchange, quirks })));
+  const { quirks } = exchange;
+  const refused = bodyWith(quirks);
+  return candidates.find(
+    ([quirk, limit]) =>
+      limit < (quirks.get(quirk) ?? Infinity) && bodyWith(new Map([...quirks, [quirk, limit]])) !== refused,
+  );
 }

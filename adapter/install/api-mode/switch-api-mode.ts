@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../base/errors.js';
 import { writePrivateFile } from '../../base/private-files.js';
-import type { Row } from '../../models/rows/row.js';
+import type { Row } from '../../responses/catalog-row.js';
 import type { Target } from '../target.js';
 import { LOST, savedSettings, settingsBefore } from './saved-settings.js';
 import { type Settings, withUserSettings } from './user-settings.js';

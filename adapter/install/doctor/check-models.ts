@@ -1,22 +1,22 @@
 import type { Provider } from '../../config/provider-schema.js';
-import { defaultWindow } from '../../models/rows/plain-row.js';
+import { findOffer, LEAST_WINDOW, type Offer, type Offers, tokens } from '../../providers/kit/offer.js';
+import { windowOf } from '../../providers/provider-types.js';
 import { type Finding, findingsAbout } from '../finding.js';
-import { findOffer, LEAST_WINDOW, type Offer, type Offers, tokens } from '../offers/offer.js';
 
 const { warning, failure } = findingsAbout('model');
 
 /** Holds each configured model against what its server says of it. Codex compacts too late if it expects too much. */
 export function checkModels(provider: Provider, listed: Offers): Finding[] {
-  return Object.entries(provider.models).flatMap(([alias, { upstream, contextWindow }]) => {
-    const offer = findOffer(listed, upstream);
+  return Object.entries(provider.models).flatMap(([alias, model]) => {
+    const offer = findOffer(listed, model.upstream);
     if (!offer) return [];
     if (offer.unfit) return failure(`${alias} ${offer.unfit}, which Codex needs.`, 'Use another model in its place.');
-    const expected = contextWindow ?? defaultWindow(provider);
-    if (listed.server === 'ollama' && provider.type !== 'ollama') return throughV1(provider, alias, expected, offer);
+    const expected = windowOf({ provider, model });
+    if (listed.asOllama) return throughV1(provider, alias, expected, offer);
 
     const { window = Infinity, enlarge, doubt } = offer;
     if (expected > window) {
-      const source = contextWindow ? 'its "contextWindow" is' : 'with no "contextWindow" Codex expects';
+      const source = model.contextWindow ? 'its "contextWindow" is' : 'with no "contextWindow" Codex expects';
       const problem = `The server holds ${tokens(window)} for ${alias}, but ${source} ${tokens(expected)}.`;
       return failure(problem, `Set its "contextWindow" to ${window}.${enlarge ? ` Or ${enlarge}.` : ''}`);
     }

@@ -3,11 +3,10 @@ import { shellWord } from '../../base/shell-word.js';
 import type { Config } from '../../config/config-schema.js';
 import type { Provider } from '../../config/provider-schema.js';
 import { readLogin } from '../../providers/codex/read-login.js';
-import { readKey } from '../../providers/read-key.js';
+import { readKey } from '../../providers/kit/account.js';
+import { findOffer, ListingError, type Offers } from '../../providers/kit/offer.js';
+import { offersOf } from '../../providers/provider-types.js';
 import { type Finding, findingsAbout } from '../finding.js';
-import { listOffers } from '../offers/list-offers.js';
-import { findOffer, type Offers } from '../offers/offer.js';
-import { ListingError } from '../offers/provider-probe.js';
 import type { Target } from '../target.js';
 import { checkModels } from './check-models.js';
 
@@ -36,7 +35,7 @@ export async function checkProvider(
 ): Promise<Finding[]> {
   const { warning, failure } = findingsAbout('provider');
   try {
-    const listed = await listOffers(provider, { ...target, stateDirectory, key: readKey(provider) });
+    const listed = await offersOf(provider, target, stateDirectory);
     return [checkNames(provider, listed), ...checkModels(provider, listed)];
   } catch (error) {
     if (!(error instanceof ListingError)) throw error;

@@ -1,15 +1,18 @@
 import { errorMessage } from '../../base/errors.js';
+import { listAliases } from '../../config/aliases.js';
+import type { Config } from '../../config/config-schema.js';
 import { defaultStateDirectory } from '../../config/default-paths.js';
+import { askEngine } from '../../engines/ask-engine.js';
+import { serviceSocket } from '../../host/service-messages.js';
 import { loadConfig } from '../../models/load-config.js';
+import { checkSocketPath, socketState } from '../../wire/socket-owner.js';
 import { apiModeStatus } from '../api-mode/api-mode-status.js';
 import { desktopRegistration } from '../desktop/desktop-registration.js';
 import { type Finding, findingsAbout, splitAdvice } from '../finding.js';
+import { readPicker } from '../read-picker.js';
 import { sshRegistration } from '../ssh/ssh-registration.js';
 import type { Target } from '../target.js';
-import { checkEngine } from './check-engine.js';
-import { checkPicker } from './check-picker.js';
 import { checkKey, checkProvider } from './check-provider.js';
-import { checkService } from './check-service.js';
 
 /** Checks all that a gateway chat depends on. A check that cannot run is a finding, and the others go on. */
 export async function diagnose(target: Target, appTarget: Target, { offline = false }): Promise<Finding[]> {
@@ -51,3 +54,45 @@ async function attempt(subject: string, check: () => Finding[] | Promise<Finding
 const all = async (checks: Promise<Finding[]>[]): Promise<Finding[]> => (await Promise.all(checks)).flat();
 
 const hasFailed = (findings: Finding[]): boolean => findings.some(({ status }) => status === 'failure');
+
+const OLDEST = '0.162.0';
+
+export async function checkEngine(engine: string, stateDirectory: string): Promise<Finding> {
+  const { ok, failure } = findingsAbout('engine');
+  const version = /^codex\S* (\d+\.\d+\.\d+)/.exec(await askEngine(engine, ['--version'], stateDirectory))?.[1];
+  if (!version) return failure(`${engine} is not Codex.`, 'Give the path of the Codex binary.');
+  if (version.localeCompare(OLDEST, 'en', { numeric: true }) < 0) {
+    return failure(`${engine} is Codex ${version}, and Lockstep needs ${OLDEST} or later.`, 'Update Codex.');
+  }
+  return ok(`Codex ${version} at ${engine}.`);
+}
+
+export async function checkPicker(config: Config, target: Target): Promise<Finding[]> {
+  const { ok, warning } = findingsAbout('picker');
+  const { models, warnings } = await readPicker(config, target);
+  const shown = models.filter(({ hidden }) => !hidden).length;
+  const aliases = listAliases(config).length;
+
+  const findings = [
+    aliases > 0
+      ? ok(`The picker has ${shown} models, ${aliases} of them from the gateway.`)
+      : warning('The config has no models.', 'Run `gateway init`.'),
+    ...warnings.map((text) => warning(...splitAdvice(text))),
+  ];
+  const unknown = config.nativeModelPicker?.filter((name) => !models.some(({ id }) => id === name)) ?? [];
+  if (unknown.length === 0) return findings;
+  const fix = 'Correct "nativeModelPicker". `gateway models --all` shows the names.';
+  return [...findings, warning(`Codex has no model ${unknown.join(' or ')}.`, fix)];
+}
+
+export async function checkService({ sharedExecutors, stateDirectory }: Config, configFile: string): Promise<Finding> {
+  const { ok, off, warning } = findingsAbout('service');
+  if (!sharedExecutors) return off('Executors are private, so a gateway turn ends with its client.');
+  const socket = serviceSocket(stateDirectory, configFile);
+  checkSocketPath(socket);
+  if ((await socketState(socket)) === 'live') return ok(`Executors are shared through ${socket}.`);
+  return warning(
+    'Nothing shares executors for this config and Codex home, so a gateway turn ends with its client.',
+    'Start or restart `gateway serve`.',
+  );
+}

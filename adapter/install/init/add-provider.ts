@@ -1,23 +1,27 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { UserError } from '../../base/errors.js';
 import { writePrivateFile } from '../../base/private-files.js';
-import { type Provider, serverRoot } from '../../config/provider-schema.js';
+import type { Provider } from '../../config/provider-schema.js';
 import { nativeRows } from '../../models/native/native-rows.js';
-import { refuseNativeAliases } from '../../models/refuse-native-aliases.js';
-import { readKey } from '../../providers/read-key.js';
+import { refuseNativeAliases } from '../../models/routing/resolve-model.js';
+import { readKey } from '../../providers/kit/account.js';
+import { ListingError, type Offers } from '../../providers/kit/offer.js';
+import { offersOf } from '../../providers/provider-types.js';
 import { checkModels } from '../doctor/check-models.js';
-import type { Offers } from '../offers/offer.js';
-import { type Access, ListingError } from '../offers/provider-probe.js';
 import type { Target } from '../target.js';
-import { awaitOffers } from './await-offers.js';
 import { chooseAddress } from './choose-address.js';
 import { chooseCredential, signIn } from './choose-credential.js';
 import { chooseModels } from './choose-models.js';
 import { draftConfig, readTypedConfig } from './config-draft.js';
-import type { InitOptions } from './init-options.js';
 import type { Preset } from './presets.js';
-import type { Questions } from './questions.js';
+import type { InitOptions, Questions } from './questions.js';
+
+const PATIENCE_MS = 60_000;
+const PAUSE_MS = 500;
+
+type Ask = (provider: Provider) => Promise<Offers>;
 
 /**
  * Adds a provider to the config, or starts one with it, and gives the lines to print. The config and the key are
@@ -46,8 +50,8 @@ export async function addProvider(
   if (added.credentialFile) await signIn(added.credentialFile, source.engine);
 
   const { stateDirectory } = config;
-  const access = (): Access => ({ ...source, stateDirectory, key: newKey ?? readKey(added) });
-  const { listed, better } = options.offline ? { listed: { offers: [] } } : await survey(added, options, access());
+  const ask: Ask = (provider) => offersOf(provider, { ...source, newKey }, stateDirectory);
+  const { listed, better } = options.offline ? { listed: { offers: [] } } : await survey(added, options, ask);
   if (options.list) {
     if (listed instanceof ListingError) throw listed;
     return listed.offers.flatMap(({ model, unfit }) => (unfit ? [] : model.upstream));
@@ -71,12 +75,29 @@ export async function addProvider(
 async function survey(
   provider: Provider,
   { type }: InitOptions,
-  access: Access,
+  ask: Ask,
 ): Promise<{ listed: Offers | ListingError; better?: Pick<Provider, 'type' | 'baseUrl'> }> {
-  const listed = await awaitOffers(provider, access);
-  const isOllama = !(listed instanceof ListingError) && listed.server === 'ollama';
-  if (!isOllama || type || provider.type === 'ollama') return { listed };
+  const listed = await awaitOffers(provider, ask);
+  const better = listed instanceof ListingError || type ? undefined : listed.asOllama;
+  if (!better) return { listed };
   console.error('This is Ollama, so the provider gets the type "ollama", which lets no prompt be cut.');
-  const better = { type: 'ollama', baseUrl: serverRoot(provider.baseUrl) } as const;
-  return { listed: await awaitOffers({ ...provider, ...better }, access), better };
+  return { listed: await awaitOffers({ ...provider, ...better }, ask), better };
+}
+
+/**
+ * What a provider has, once it has loaded its model. A provider that gives no list can still be added, so the reason
+ * is returned. Only a refused key is thrown.
+ */
+export async function awaitOffers(provider: Provider, ask: Ask): Promise<Offers | ListingError> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (let isFirst = true; ; isFirst = false) {
+    try {
+      return await ask(provider);
+    } catch (error) {
+      if (!(error instanceof ListingError) || error.reason === 'refused') throw error;
+      if (error.reason !== 'loading' || Date.now() > deadline) return error;
+      if (isFirst) console.error(`${error.problem} Waiting for up to a minute.`);
+      await setTimeout(PAUSE_MS);
+    }
+  }
 }

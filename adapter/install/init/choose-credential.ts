@@ -6,9 +6,9 @@ import { execa } from 'execa';
 import { UserError } from '../../base/errors.js';
 import { resolvePath } from '../../base/resolve-path.js';
 import { type Provider, variableSchema } from '../../config/provider-schema.js';
-import type { InitOptions } from './init-options.js';
+import { typeOf } from '../../providers/provider-types.js';
 import type { Preset } from './presets.js';
-import type { Questions } from './questions.js';
+import type { InitOptions, Questions } from './questions.js';
 
 interface Credential {
   fields: Pick<Provider, 'apiKeyFile' | 'apiKeyEnv' | 'credentialFile'>;
@@ -33,7 +33,7 @@ export async function chooseCredential(
     // It may be the key, so it is not shown.
     throw new UserError('--key-env takes the name of a variable, with no $. Give a key itself with --key-stdin.');
   }
-  if (type === 'codex') return { fields: { credentialFile: path.join(folder, 'logins', id, 'auth.json') } };
+  if (typeOf({ type }).takesLogin) return { fields: { credentialFile: path.join(folder, 'logins', id, 'auth.json') } };
 
   const newKey = (options.keyStdin ? await text(process.stdin) : await findKey(preset, options, questions))?.trim();
   if (newKey === undefined) return { fields: {} };

@@ -1,8 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { UserError } from '../../base/errors.js';
 import type { Model } from '../../config/provider-schema.js';
-import { findOffer, type Offer, type Offers } from '../offers/offer.js';
-import { ListingError } from '../offers/provider-probe.js';
+import { findOffer, ListingError, type Offer, type Offers } from '../../providers/kit/offer.js';
 import type { Preset } from './presets.js';
 import type { Questions } from './questions.js';
 

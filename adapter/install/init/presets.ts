@@ -1,10 +1,13 @@
 import type { Model, Provider } from '../../config/provider-schema.js';
+import { ollamaUrl } from '../../providers/ollama/ollama-url.js';
 
 export interface Preset {
   label: string;
   provider: Pick<Provider, 'id' | 'type'> & Partial<Provider>;
   /** The variable in which this provider's users usually have their key. */
   keyVariable?: string;
+  /** The variable that moves the provider from its usual address. */
+  urlVariable?: { name: string; toUrl: (value: string) => string };
   /** Whether to ask for a key. */
   key: 'required' | 'optional' | 'none';
   /** What is known of a model whose listing says nothing. Undefined for one that cannot chat. */
@@ -39,6 +42,7 @@ export const PRESETS = {
   ollama: {
     label: 'Ollama',
     provider: { id: 'ollama', type: 'ollama', baseUrl: 'http://127.0.0.1:11434' },
+    urlVariable: { name: 'OLLAMA_HOST', toUrl: ollamaUrl },
     key: 'none',
     note: 'Ollama loads each model with its "contextWindow". A larger one lets a chat grow longer, and takes more memory.',
   },

@@ -1,6 +1,7 @@
 import { autocompleteMultiselect, isCancel, log, password, select, text } from '@clack/prompts';
 import { UserError } from '../../base/errors.js';
 import { baseUrlSchema, idSchema, type Provider } from '../../config/provider-schema.js';
+import { APIS } from '../../providers/provider-types.js';
 import { type PresetName, PRESETS } from './presets.js';
 import { MOST_MODELS_UNASKED, type Questions } from './questions.js';
 
@@ -22,13 +23,8 @@ export const prompts: Questions = {
     return answer(text({ message: 'Its base URL', placeholder, validate: checkWith(baseUrlSchema), output }));
   },
   type(initialValue) {
-    const options = [
-      { value: 'chat-completions', label: 'Chat Completions', hint: 'most servers' },
-      { value: 'responses', label: 'Responses' },
-      { value: 'anthropic', label: 'Anthropic Messages' },
-      { value: 'ollama', label: "Ollama's own" },
-    ] as const;
-    return answer(select<Provider['type']>({ message: 'Its API', options: [...options], initialValue, output }));
+    const options = APIS.map(({ type, label, hint }) => ({ value: type, label, hint }));
+    return answer(select<Provider['type']>({ message: 'Its API', options, initialValue, output }));
   },
   async key({ key }) {
     const question = key === 'required' ? { message: 'API key', validate: required } : { message: 'API key, if any' };

@@ -2,6 +2,21 @@ import { UserError } from '../../base/errors.js';
 import type { Model, Provider } from '../../config/provider-schema.js';
 import { type Preset, type PresetName, PRESETS } from './presets.js';
 
+/** The flags of `gateway init`. */
+export interface InitOptions {
+  id?: string;
+  url?: string;
+  type?: Provider['type'];
+  keyFile?: string;
+  keyEnv?: string;
+  keyStdin?: boolean;
+  /** Each is the provider's name for a model, or `alias=name`. */
+  model?: string[];
+  offline?: boolean;
+  list?: boolean;
+  force?: boolean;
+}
+
 /** More would crowd the picker. */
 export const MOST_MODELS_UNASKED = 20;
 

@@ -9,9 +9,8 @@ import { askEngine } from '../../engines/ask-engine.js';
 import { engineBinary } from '../../engines/engine-paths.js';
 import { engines } from '../../gateway/testing/real-engine.js';
 import { loadConfig } from '../load-config.js';
-import { prepareCatalog } from '../prepare-catalog.js';
-import { publishedRows } from '../published-rows.js';
-import { BASE_PROMPT } from '../rows/base-prompt.js';
+import { prepareCatalog, publishedRows } from '../prepare-catalog.js';
+import { BASE_PROMPT } from '../rows/plain-row.js';
 import { configOf, levels, loginFile, nativeRow, plainProvider, serve } from '../testing/fixtures.js';
 import { providerListing } from './provider-listing.js';
 

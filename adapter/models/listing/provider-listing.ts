@@ -4,11 +4,15 @@ import { errorMessage } from '../../base/errors.js';
 import { createEventLog } from '../../base/event-log.js';
 import { isObject } from '../../base/json.js';
 import { JsonStore } from '../../base/json-store.js';
+import type { Config } from '../../config/config-schema.js';
 import type { Provider } from '../../config/provider-schema.js';
-import type { Row } from '../rows/row.js';
-import { rowsIn } from '../rows/rows-in.js';
-import type { ListingRequest } from './fetch-listing.js';
+import { engineVersion } from '../../engines/ask-engine.js';
+import { keyAccount } from '../../providers/kit/account.js';
+import { typeOf } from '../../providers/provider-types.js';
+import { omitFields, type Row, rowsIn } from '../../responses/catalog-row.js';
+import type { NativeSource } from '../native/native-rows.js';
 
+const TIMEOUT_MS = 30_000;
 const PATIENCE_MS = 5000;
 const FRESH_MS = 5 * 60 * 1000;
 const RETRY_MS = 15 * 1000;
@@ -24,7 +28,36 @@ export interface Listing {
   failure?: string;
 }
 
+interface ListingRequest {
+  headers: Record<string, string | undefined>;
+  /** The engine's version. OpenAI lists only the models that it can run. */
+  clientVersion?: string | undefined;
+}
+
+/** A cache for the process, by file. */
 const caches = new Map<string, ListingCache>();
+
+/** The listing of each provider that has one: a second subscription, or another Lockstep gateway. */
+export async function listProviders(config: Config, source: NativeSource): Promise<Map<Provider, Listing>> {
+  const { providers, stateDirectory, gatewayEngine = source.engine } = config;
+  const subscriptionListing = (provider: Provider): Promise<Listing> =>
+    providerListing(provider, stateDirectory, async () => ({
+      headers: (await typeOf(provider).signIn(provider, source)).headers,
+      clientVersion: await engineVersion(gatewayEngine, stateDirectory),
+    }));
+
+  const listings = providers
+    .filter((provider) => typeOf(provider).servesNative || provider.remoteModels)
+    .map(async (provider) => {
+      const listing = provider.remoteModels ? remoteListing(provider, stateDirectory) : subscriptionListing(provider);
+      return [provider, await listing] as const;
+    });
+  return new Map(await Promise.all(listings));
+}
+
+export function remoteListing(provider: Provider, stateDirectory: string): Promise<Listing> {
+  return providerListing(provider, stateDirectory, () => ({ headers: keyAccount(provider).headers }));
+}
 
 /**
  * The models that a provider lists. Only the first call ever waits for it, and not for long. After that the saved answer is given at
@@ -41,7 +74,7 @@ export function providerListing(
   caches.set(file, cache);
 
   const source = `${provider.baseUrl} ${provider.credentialFile ?? provider.apiKeyFile ?? provider.apiKeyEnv}`;
-  return cache.get(source, async () => (await import('./fetch-listing.js')).fetchListing(provider, await prepare()));
+  return cache.get(source, async () => fetchListing(provider, await prepare()));
 }
 
 /** Tells the user of a provider that has never listed its models. */
@@ -89,4 +122,15 @@ class ListingCache {
     await this.#store.update(() => listing).catch(() => {});
     return listing;
   }
+}
+
+/** A provider's `GET /models`, without the instructions, which a provider never supplies. */
+async function fetchListing({ baseUrl }: Provider, { headers, clientVersion }: ListingRequest): Promise<Row[]> {
+  const { getModels } = await import('../../providers/kit/http/get-models.js');
+  const query: Record<string, string> = clientVersion ? { client_version: clientVersion } : {};
+  const { status, answer } = await getModels(baseUrl, { headers, query, timeoutMs: TIMEOUT_MS });
+  const rows = rowsIn(answer);
+  if (status !== 200) throw new Error(`it answered ${status}`);
+  if (rows.length === 0) throw new Error('its answer lists no Codex models');
+  return rows.map((row) => omitFields(row, ['base_instructions', 'model_messages']));
 }

@@ -2,8 +2,8 @@ import { rememberLast } from '../../base/remember-last.js';
 import { findAlias, isAliasName } from '../../config/aliases.js';
 import type { Config } from '../../config/config-schema.js';
 import { type Model, modelSchema, type Provider } from '../../config/provider-schema.js';
-import type { Row } from '../rows/row.js';
-import { remoteListing } from './list-providers.js';
+import type { Row } from '../../responses/catalog-row.js';
+import { remoteListing } from './provider-listing.js';
 
 const lastConfig = rememberLast<Config>();
 

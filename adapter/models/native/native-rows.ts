@@ -5,9 +5,7 @@ import { fileIdentity } from '../../base/file-identity.js';
 import { parseObject } from '../../base/json.js';
 import { rememberLast } from '../../base/remember-last.js';
 import { askEngine, engineVersion } from '../../engines/ask-engine.js';
-import { REVIEWER_SLUG } from '../resolve-model.js';
-import type { Row } from '../rows/row.js';
-import { rowsIn } from '../rows/rows-in.js';
+import { REVIEWER_SLUG, type Row, rowsIn } from '../../responses/catalog-row.js';
 import { configuredCatalog } from './configured-catalog.js';
 
 export interface NativeSource {

@@ -1,14 +1,26 @@
 import type { Alias } from '../../config/aliases.js';
-import type { RowSources } from './build-rows.js';
+import type { Config } from '../../config/config-schema.js';
+import type { Provider } from '../../config/provider-schema.js';
+import { typeOf } from '../../providers/provider-types.js';
+import type { ReasoningLevel, Row } from '../../responses/catalog-row.js';
 import { plainRow } from './plain-row.js';
-import { defaultEffort, describeEfforts } from './reasoning-levels.js';
-import type { Row } from './row.js';
 import { twinRow } from './twin-row.js';
+
+export interface RowSources {
+  config: Config;
+  native: readonly Row[];
+  listings?: ReadonlyMap<Provider, { models: readonly Row[] }> | undefined;
+  /** Whether the engine that will load the rows can run Code Mode. */
+  codeMode: boolean;
+  /** Gives no alias the row of its native twin. */
+  plain?: boolean;
+}
 
 /** The row of one alias. The config has the last word, over the provider's listing and the native twin. */
 export function aliasRow(entry: Alias, { native, listings, plain }: RowSources): Row {
   const { alias, provider, model } = entry;
-  const isUpstream = (row: Row): boolean => provider.type === 'codex' && row.slug === model.upstream;
+  const { servesNative = false } = typeOf(provider);
+  const isUpstream = (row: Row): boolean => servesNative && row.slug === model.upstream;
   const twin = plain ? undefined : native.find(isUpstream);
   const listed = listings?.get(provider)?.models.find(isUpstream);
   const row = twin ? twinRow(entry, twin, listed) : plainRow(entry, native, listed);
@@ -34,4 +46,30 @@ export function aliasRow(entry: Alias, { native, listings, plain }: RowSources):
       model_messages: { ...row.model_messages, instructions_template: model.baseInstructions },
     }),
   };
+}
+
+const DESCRIPTIONS = new Map([
+  ['none', 'Answers without thinking'],
+  ['minimal', 'Barely thinks'],
+  ['low', 'Thinks briefly'],
+  ['medium', 'Thinks enough for everyday tasks'],
+  ['high', 'Thinks longer, for hard tasks'],
+  ['xhigh', 'Thinks much longer'],
+  ['max', 'Thinks as long as it can'],
+]);
+
+/** Describes the config's efforts, in the provider's words where it has some. */
+function describeEfforts(efforts: readonly string[], stated: readonly ReasoningLevel[]): ReasoningLevel[] {
+  return efforts.map(
+    (effort) =>
+      stated.find((level) => level.effort === effort) ?? { effort, description: DESCRIPTIONS.get(effort) ?? effort },
+  );
+}
+
+/** The preferred effort if it is offered, else medium, else the one in the middle. */
+export function defaultEffort(levels: readonly ReasoningLevel[], preferred?: string | null): string | undefined {
+  const offered = levels.map(({ effort }) => effort);
+  return (
+    [preferred ?? 'medium', 'medium'].find((effort) => offered.includes(effort)) ?? offered[(offered.length - 1) >> 1]
+  );
 }

@@ -1,7 +1,7 @@
 import t from 'tap';
 import { configOf, levels, nativeRow, plainProvider } from '../testing/fixtures.js';
-import { BASE_PROMPT } from './base-prompt.js';
 import { buildRows } from './build-rows.js';
+import { BASE_PROMPT } from './plain-row.js';
 
 const copied = {
   model_messages: {

@@ -1,22 +1,9 @@
 import { listAliases } from '../../config/aliases.js';
 import type { Config } from '../../config/config-schema.js';
-import type { Provider } from '../../config/provider-schema.js';
-import { refuseNativeAliases } from '../refuse-native-aliases.js';
-import { reviewer, REVIEWER_SLUG } from '../resolve-model.js';
-import { aliasRow } from './alias-row.js';
-import { reviewerRow } from './reviewer-row.js';
-import { omitFields, type Row } from './row.js';
+import { omitFields, pickFields, REVIEWER_SLUG, type Row } from '../../responses/catalog-row.js';
+import { refuseNativeAliases, reviewer } from '../routing/resolve-model.js';
+import { aliasRow, defaultEffort, type RowSources } from './alias-row.js';
 import { needsNodeReplReview } from './strictest-review.js';
-
-export interface RowSources {
-  config: Config;
-  native: readonly Row[];
-  listings?: ReadonlyMap<Provider, { models: readonly Row[] }> | undefined;
-  /** Whether the engine that will load the rows can run Code Mode. */
-  codeMode: boolean;
-  /** Gives no alias the row of its native twin. */
-  plain?: boolean;
-}
 
 export interface Rows {
   /** One for each alias, in the order of the config. */
@@ -51,5 +38,29 @@ function forExecutor(row: Row, { config, codeMode }: RowSources): Row {
     // Left to choose, the engine picks a reviewer by how it is signed in, and lacking that row, the model under review.
     auto_review_model_override: row.auto_review_model_override ?? REVIEWER_SLUG,
     node_repl_disabled: row.node_repl_disabled === true || (needsNodeReplReview(row) && !reviewer(config)),
+  };
+}
+
+/** What the model that does the reviewing can take. */
+const ABILITY_FIELDS = [
+  'supported_reasoning_levels',
+  'support_verbosity',
+  'input_modalities',
+  'context_window',
+  'max_context_window',
+  'auto_compact_token_limit',
+  'tool_mode',
+  'use_responses_lite',
+  'supports_image_detail_original',
+];
+
+/** The reviewer keeps OpenAI's review policy. When an alias does its work, it gets that alias's abilities. */
+function reviewerRow(reviewer: Row, aliases: readonly Row[], config: Pick<Config, 'reviewer'>): Row {
+  const worker = aliases.find(({ slug }) => slug === config.reviewer);
+  if (!worker) return reviewer;
+  return {
+    ...omitFields(reviewer, ABILITY_FIELDS),
+    ...pickFields(worker, ABILITY_FIELDS),
+    default_reasoning_level: defaultEffort(worker.supported_reasoning_levels, reviewer.default_reasoning_level),
   };
 }

@@ -1,4 +1,4 @@
-import type { Row } from './row.js';
+import type { Row } from '../../responses/catalog-row.js';
 
 // A mode that is not listed here is newer than this release, and is taken to be the strictest.
 const REVIEW_MODES: unknown[] = ['disabled', 'adaptive', 'synchronous'];

@@ -1,5 +1,5 @@
 import type { Alias } from '../../config/aliases.js';
-import { omitFields, pickFields, type Row } from './row.js';
+import { omitFields, pickFields, type Row } from '../../responses/catalog-row.js';
 
 /** What makes a model behave as it does natively: its prompt, its tools and how it is reviewed. */
 const NATIVE_FIELDS = [

@@ -1,22 +1,17 @@
 import type {
   ContentBlock,
+  Usage as MessagesUsage,
   RawContentBlockDelta,
   RawMessageDeltaEvent,
   RawMessageStreamEvent,
-  Usage as MessagesUsage,
 } from '@anthropic-ai/sdk/resources/messages';
 import { parseObject } from '../../base/json.js';
-import {
-  cutOffFailure,
-  overflowFailure,
-  parseEvent,
-  providerFailure,
-  streamFailure,
-} from '../../gateway/upstream/provider-failure.js';
 import type { Usage } from '../../responses/response-writer.js';
-import { Answer, stoppedEarly } from '../answer.js';
-import { requireWholePrompt } from '../cut-prompt.js';
-import type { Exchange, StreamReader } from '../protocol.js';
+import type { Exchange } from '../kit/exchange.js';
+import type { StreamReader } from '../kit/http/protocol.js';
+import { cutOffFailure, overflowFailure, parseEvent, providerFailure, streamFailure } from '../kit/provider-failure.js';
+import { Answer, stoppedEarly } from '../kit/translation/answer.js';
+import { requireWholePrompt } from '../kit/translation/cut-prompt.js';
 import type { ThinkingState } from './to-messages.js';
 
 type MessagesEvent = RawMessageStreamEvent | { type: 'ping' | 'error' };

@@ -1,6 +1,11 @@
-import type { Protocol } from '../protocol.js';
-import { historyQuirks, noOutputSchema, simpleSchemas } from '../quirk.js';
-import { messagesBody } from './messages-body.js';
+import type { BetaThinkingConfigParam } from '@anthropic-ai/sdk/resources/beta/messages';
+import type { MessageCreateParamsStreaming, OutputConfig, ToolChoice } from '@anthropic-ai/sdk/resources/messages';
+import type { Exchange } from '../kit/exchange.js';
+import { httpUpstream } from '../kit/http/http-upstream.js';
+import type { Protocol } from '../kit/http/protocol.js';
+import type { Upstream } from '../kit/provider-type.js';
+import { historyQuirks, noOutputSchema, simpleSchemas } from '../kit/translation/common-quirks.js';
+import { type TranslatedRequest, translateRequest } from '../kit/translation/translated-request.js';
 import { MessagesReader } from './messages-reader.js';
 import {
   alwaysThinks,
@@ -10,6 +15,7 @@ import {
   thinksBetweenTools,
   unsignedStep,
 } from './quirks.js';
+import { cacheMarker, toMessages } from './to-messages.js';
 
 export const anthropicProtocol: Protocol = {
   path: '/messages',
@@ -18,9 +24,79 @@ export const anthropicProtocol: Protocol = {
     ...[simpleSchemas, noOutputSchema, ...historyQuirks, noThinkingSetting],
   ],
   headers: ({ quirks }) => ({
-    'anthropic-version': '2023-06-01',
     'anthropic-beta': quirks.has(boundThinking) ? 'thinking-binding-controls-2026-08-01' : undefined,
   }),
   body: messagesBody,
   reader: (exchange) => new MessagesReader(exchange),
 };
+
+export const open = (): Upstream => httpUpstream(anthropicProtocol);
+
+type Body = Omit<MessageCreateParamsStreaming, 'thinking'> & { thinking?: BetaThinkingConfigParam };
+type Effort = NonNullable<OutputConfig['effort']>;
+
+const budgets: Record<Effort, number> = { low: 2048, medium: 8192, high: 16_384, xhigh: 24_576, max: 31_999 };
+const nearestEffort: Record<string, Effort | undefined> = { minimal: 'low', ultra: 'max' };
+
+/** These think only when they are asked to. */
+const OLDER_CLAUDE = /claude-(\w+-)?[2-4]\b/;
+
+function messagesBody(exchange: Exchange): Body {
+  const { request, model, quirks } = exchange;
+  const translated = translateRequest(exchange);
+  const { system, turns, functions, output, maxTokens } = translated;
+  const body: Body = {
+    model: model.upstream,
+    stream: true,
+    max_tokens: maxTokens as number,
+    messages: toMessages(turns),
+  };
+  if (system.length > 0) body.system = [{ type: 'text', text: system.join('\n\n'), cache_control: cacheMarker }];
+  if (functions.length > 0) {
+    body.tools = functions.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      input_schema: parameters,
+    }));
+    body.tool_choice = toolChoice(translated.choice, request.parallel_tool_calls === false);
+  }
+  if (output) body.output_config = { format: { type: 'json_schema', schema: output.schema } };
+
+  const effort = quirks.has(unsignedStep) ? 'none' : translated.effort;
+  const isForced = body.tool_choice?.type === 'any' || body.tool_choice?.type === 'tool';
+  // Newer models write their notes between calls as thinking, and send it empty unless asked for a summary.
+  const wantsNotes = request.reasoning?.summary && !OLDER_CLAUDE.test(model.upstream);
+  // Thinking cannot be combined with a forced call, or with sampling settings.
+  if (!isForced && !quirks.has(noThinkingSetting)) {
+    if (effort === 'none') stopThinking(body, exchange);
+    else if (effort || wantsNotes) addThinking(body, effort && (nearestEffort[effort] ?? effort), exchange);
+  }
+  if ((body.thinking?.type ?? 'disabled') === 'disabled') {
+    Object.assign(body, { temperature: request.temperature, top_p: request.top_p });
+  }
+  return body;
+}
+
+function stopThinking(body: Body, exchange: Exchange): void {
+  if (exchange.quirks.has(alwaysThinks)) addThinking(body, 'low', exchange);
+  else body.thinking = { type: exchange.quirks.has(thinksBetweenTools) ? 'between_tools' : 'disabled' };
+}
+
+function addThinking(body: Body, level: string | undefined, { request, quirks }: Exchange): void {
+  const effort = level as Effort | undefined;
+  const binding = quirks.has(boundThinking) && { block_binding: { prefix_mismatch_behavior: 'drop_block' as const } };
+  if (quirks.has(thinkingBudget)) {
+    const budget_tokens = effort ? Math.min(budgets[effort], Math.floor(body.max_tokens / 2)) : 0;
+    if (budget_tokens >= 1024) body.thinking = { type: 'enabled', budget_tokens, ...binding };
+    return;
+  }
+  body.thinking = { type: 'adaptive', display: request.reasoning?.summary ? 'summarized' : undefined, ...binding };
+  if (effort) body.output_config = { ...body.output_config, effort };
+}
+
+function toolChoice(choice: TranslatedRequest['choice'], oneAtATime: boolean): ToolChoice {
+  if (choice === 'none') return { type: 'none' };
+  const limit = oneAtATime && { disable_parallel_tool_use: true };
+  if (typeof choice === 'object') return { type: 'tool', name: choice.name, ...limit };
+  return { type: choice === 'required' ? 'any' : 'auto', ...limit };
+}

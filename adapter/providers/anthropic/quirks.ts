@@ -1,4 +1,4 @@
-import type { Quirk } from '../quirk.js';
+import type { Quirk } from '../kit/exchange.js';
 
 /**
  * Newer models tie each thinking block to the tools, instructions and messages before it. Codex changes those in the

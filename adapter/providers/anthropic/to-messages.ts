@@ -7,7 +7,7 @@ import type {
 } from '@anthropic-ai/sdk/resources/messages';
 import type { Step, Turn } from '../../responses/history/conversation.js';
 import type { Part } from '../../responses/history/parts.js';
-import { CallIds } from '../call-ids.js';
+import { CallIds } from '../kit/translation/call-ids.js';
 
 type UserBlock = TextBlockParam | ImageBlockParam | ToolResultBlockParam;
 type Message = { role: 'user'; content: UserBlock[] } | { role: 'assistant'; content: ContentBlockParam[] };

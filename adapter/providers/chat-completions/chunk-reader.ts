@@ -1,5 +1,8 @@
 import type { CompletionUsage } from 'openai/resources/completions';
 import { parseObject } from '../../base/json.js';
+import type { Usage } from '../../responses/response-writer.js';
+import type { Exchange } from '../kit/exchange.js';
+import type { StreamReader } from '../kit/http/protocol.js';
 import {
   cutOffFailure,
   isError,
@@ -7,10 +10,8 @@ import {
   parseEvent,
   providerFailure,
   streamFailure,
-} from '../../gateway/upstream/provider-failure.js';
-import type { Usage } from '../../responses/response-writer.js';
-import { Answer, stoppedEarly } from '../answer.js';
-import type { Exchange, StreamReader } from '../protocol.js';
+} from '../kit/provider-failure.js';
+import { Answer, stoppedEarly } from '../kit/translation/answer.js';
 import { CallAssembler, type CallFragment } from './call-assembler.js';
 import { addDetail, type ReasoningDetail, type ReasoningState } from './reasoning-state.js';
 

@@ -1,8 +1,11 @@
 import type { ChatCompletionCreateParamsStreaming } from 'openai/resources/chat/completions';
 import type { ReasoningEffort } from 'openai/resources/shared';
-import type { Exchange, Protocol } from '../protocol.js';
-import { historyQuirks, noOutputSchema, simpleSchemas } from '../quirk.js';
-import { translateRequest } from '../translated-request.js';
+import type { Exchange } from '../kit/exchange.js';
+import { httpUpstream } from '../kit/http/http-upstream.js';
+import type { Protocol } from '../kit/http/protocol.js';
+import type { Upstream } from '../kit/provider-type.js';
+import { historyQuirks, noOutputSchema, simpleSchemas } from '../kit/translation/common-quirks.js';
+import { translateRequest } from '../kit/translation/translated-request.js';
 import { ChunkReader } from './chunk-reader.js';
 import * as known from './quirks.js';
 import { toChatMessages } from './to-chat-messages.js';
@@ -10,10 +13,11 @@ import { toChatMessages } from './to-chat-messages.js';
 export const chatCompletionsProtocol: Protocol = {
   path: '/chat/completions',
   quirks: [...Object.values(known), simpleSchemas, noOutputSchema, ...historyQuirks],
-  headers: () => ({}),
   body: chatBody,
   reader: (exchange) => new ChunkReader(exchange),
 };
+
+export const open = (): Upstream => httpUpstream(chatCompletionsProtocol);
 
 /** Settings that equal the default are left out, since each one is refused by some server. */
 function chatBody(exchange: Exchange): ChatCompletionCreateParamsStreaming {

@@ -1,4 +1,4 @@
-import type { Quirk } from '../quirk.js';
+import type { Quirk } from '../kit/exchange.js';
 
 /** DeepSeek and Kimi want `reasoning_content` beside every call, also one that another model made. */
 export const reasoningRequired: Quirk = {

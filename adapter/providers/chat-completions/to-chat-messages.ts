@@ -5,8 +5,8 @@ import type {
 } from 'openai/resources/chat/completions';
 import { type Conversation, splitResult, type Step } from '../../responses/history/conversation.js';
 import { type Part, textOf, textPart } from '../../responses/history/parts.js';
-import { CallIds } from '../call-ids.js';
-import type { Quirks } from '../quirk.js';
+import type { Quirks } from '../kit/exchange.js';
+import { CallIds } from '../kit/translation/call-ids.js';
 import {
   contentRequired,
   reasoningRefused,

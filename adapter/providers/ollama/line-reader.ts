@@ -1,8 +1,8 @@
-import { parseEvent } from '../../gateway/upstream/provider-failure.js';
 import type { CallFragment } from '../chat-completions/call-assembler.js';
 import { ChunkReader } from '../chat-completions/chunk-reader.js';
-import type { Exchange, StreamReader } from '../protocol.js';
-import { ollamaWindow } from './window.js';
+import type { Exchange } from '../kit/exchange.js';
+import type { StreamReader } from '../kit/http/protocol.js';
+import { parseEvent } from '../kit/provider-failure.js';
 
 interface Line {
   message?: { content?: string; thinking?: string; tool_calls?: CallFragment[] | null };
@@ -43,8 +43,7 @@ export class LineReader implements StreamReader {
   /** Ollama says `length` both at the output limit and when the window is full. Only the counts tell which. */
   #finishReason({ done_reason, prompt_eval_count: input = 0, eval_count: output = 0 }: Line): string {
     if (done_reason !== 'length') return done_reason || 'stop';
-    const { request, model } = this.#exchange;
-    const limit = request.max_output_tokens ?? model.maxOutputTokens ?? 0;
-    return input + output >= ollamaWindow(model) || output < limit ? 'model_context_window_exceeded' : 'length';
+    const { window, wantedOutput = 0 } = this.#exchange;
+    return input + output >= window || output < wantedOutput ? 'model_context_window_exceeded' : 'length';
   }
 }

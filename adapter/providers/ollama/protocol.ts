@@ -1,11 +1,13 @@
 import { simpleSchema } from '../../responses/tools/simple-schema.js';
 import type { PlainFunction } from '../../responses/tools/tool-map.js';
-import type { Exchange, Protocol } from '../protocol.js';
-import { historyQuirks, noOutputSchema, type Quirk, simpleSchemas } from '../quirk.js';
-import { type TranslatedRequest, translateRequest } from '../translated-request.js';
+import type { Exchange, Quirk } from '../kit/exchange.js';
+import { httpUpstream } from '../kit/http/http-upstream.js';
+import type { Protocol } from '../kit/http/protocol.js';
+import type { Upstream } from '../kit/provider-type.js';
+import { historyQuirks, noOutputSchema, simpleSchemas } from '../kit/translation/common-quirks.js';
+import { type TranslatedRequest, translateRequest } from '../kit/translation/translated-request.js';
 import { LineReader } from './line-reader.js';
 import { toOllamaMessages } from './to-ollama-messages.js';
-import { ollamaWindow } from './window.js';
 
 const noThinking: Quirk = { name: 'no_thinking', sign: /does not support thinking/ };
 
@@ -14,18 +16,18 @@ const noThinkingLevels: Quirk = { name: 'no_thinking_levels', sign: /think value
 
 const nearestLevel: Record<string, string | undefined> = { minimal: 'low', xhigh: 'high', ultra: 'max' };
 
-/** Ollama's own API. Its copies of other APIs cannot set the window, and cut a prompt that does not fit. */
 export const ollamaProtocol: Protocol = {
   path: '/api/chat',
   jsonLines: true,
   quirks: [noThinking, noThinkingLevels, simpleSchemas, ...historyQuirks],
-  headers: () => ({}),
   body: ollamaBody,
   reader: (exchange) => new LineReader(exchange),
 };
 
+export const open = (): Upstream => httpUpstream(ollamaProtocol);
+
 function ollamaBody(exchange: Exchange): object {
-  const { request, model, quirks } = exchange;
+  const { request, model, window, quirks } = exchange;
   // Ollama never shows `format` to the model, so an output schema is always asked for in words.
   const translated = translateRequest({ ...exchange, quirks: new Map([...quirks, [noOutputSchema, 1]]) });
   const { system, turns, choice, effort, maxTokens } = translated;
@@ -40,7 +42,7 @@ function ollamaBody(exchange: Exchange): object {
     truncate: false,
     shift: false,
     options: {
-      num_ctx: ollamaWindow(model),
+      num_ctx: window,
       num_predict: maxTokens,
       temperature: request.temperature,
       top_p: request.top_p,

@@ -1,21 +1,16 @@
-import { textMessage } from '../../responses/history/clean-history.js';
 import { inRoleTags } from '../../responses/history/conversation.js';
 import { partsOf, textOf } from '../../responses/history/parts.js';
 import { leadingInstructions } from '../../responses/history/prompt-text.js';
-import type { Item, ItemOf, ResponsesRequest } from '../../responses/request.js';
+import { type Item, type ItemOf, type ResponsesRequest, textMessage } from '../../responses/request.js';
 import type { ToolMap } from '../../responses/tools/tool-map.js';
-import { plainTools } from '../plain-tools.js';
-import type { Exchange } from '../protocol.js';
-import { outputLimit } from '../quirk.js';
-import { knowsCodex } from './knows-codex.js';
+import type { Exchange } from '../kit/exchange.js';
+import { outputLimit } from '../kit/translation/common-quirks.js';
+import { plainTools } from '../kit/translation/translated-request.js';
 import { noNulls, oneSystemMessage, takesFunctionsOnly } from './quirks.js';
 
 export function forwardedBody(exchange: Exchange): ResponsesRequest {
-  const { request, provider, model, tools, quirks } = exchange;
-  const body: ResponsesRequest = { ...request, model: model.upstream, stream: true };
-  if (provider.type === 'codex') return body;
-
-  body.max_output_tokens = outputLimit(exchange);
+  const { request, knowsCodex, model, tools, quirks } = exchange;
+  const body = { ...request, model: model.upstream, stream: true, max_output_tokens: outputLimit(exchange) };
   // The picker has to name an effort even for a model that offers none.
   if (body.reasoning?.effort === 'none' && !model.reasoningEfforts?.includes('none')) {
     body.reasoning = { ...body.reasoning, effort: undefined };
@@ -28,7 +23,7 @@ export function forwardedBody(exchange: Exchange): ResponsesRequest {
   }
   // Compaction sends a choice among no tools, which vLLM and others refuse.
   if (!body.tools?.length) delete body.tool_choice;
-  const isPlain = !knowsCodex(provider);
+  const isPlain = !knowsCodex;
   if (isPlain || quirks.has(oneSystemMessage)) Object.assign(body, withOneSystemMessage(body));
   return isPlain || quirks.has(noNulls) ? { ...withoutNulls(body), input: body.input.map(withoutNulls) } : body;
 }

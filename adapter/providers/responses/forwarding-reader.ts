@@ -2,9 +2,16 @@ import { parseObject } from '../../base/json.js';
 import { seal } from '../../responses/history/seal.js';
 import type { Item } from '../../responses/request.js';
 import { NO_USAGE } from '../../responses/response-writer.js';
-import type { Exchange, StreamReader } from '../protocol.js';
-import { withRequiredFields } from './final-response.js';
-import { plainCallOf, readEvent, type ResponsesEvent, type StreamedItem, textIn } from './responses-event.js';
+import type { Exchange } from '../kit/exchange.js';
+import type { StreamReader } from '../kit/http/protocol.js';
+import {
+  plainCallOf,
+  readEvent,
+  type ResponsesEvent,
+  type StreamedItem,
+  textIn,
+  withRequiredFields,
+} from './responses-event.js';
 
 /** Nearly all events are deltas, and servers write the type first. Those are passed on without being parsed. */
 const deltaEvent = /^\{"type": ?"(response\.[\w.]+\.delta)"/;

@@ -1,10 +1,10 @@
 import { type JsonObject, parseObject } from '../../base/json.js';
-import { overflowFailure } from '../../gateway/upstream/provider-failure.js';
 import { NO_USAGE } from '../../responses/response-writer.js';
-import { Answer } from '../answer.js';
-import type { Exchange, StreamReader } from '../protocol.js';
-import type { FinalResponse } from './final-response.js';
-import { plainCallOf, readEvent, type StreamedItem, textIn, usageOf } from './responses-event.js';
+import type { Exchange } from '../kit/exchange.js';
+import type { StreamReader } from '../kit/http/protocol.js';
+import { overflowFailure } from '../kit/provider-failure.js';
+import { Answer } from '../kit/translation/answer.js';
+import { type FinalResponse, plainCallOf, readEvent, type StreamedItem, textIn, usageOf } from './responses-event.js';
 
 /**
  * Reads a Responses stream and writes its items anew. That is for servers that only resemble OpenAI's, which leave items

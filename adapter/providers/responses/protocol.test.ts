@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import t from 'tap';
 import { callItem, image, message, ping, resultItem, textOf, user } from '../../gateway/testing/items.js';
 import { completed, refusal, sse, startFixture } from '../../gateway/testing/start-fixture.js';
-import { knowsCodex } from './knows-codex.js';
+import { responsesType } from './responses-type.js';
 
 const start = (t, ...replies) => startFixture(t, { replies });
 const done = (item) => ({ type: 'response.output_item.done', item });
@@ -64,7 +64,7 @@ t.test('a server that is not known to take namespaces and freeform tools gets pl
   ]);
   t.match(items, [{ id: 'fc_1', namespace: 'mcp__fx', name: 'ping' }]);
 
-  const knows = (baseUrl, settings) => knowsCodex({ type: 'responses', baseUrl, ...settings });
+  const knows = (baseUrl, settings) => responsesType.knowsCodex({ type: 'responses', baseUrl, ...settings });
   t.ok(knows('https://api.openai.com/v1'));
   t.ok(knows('http://127.0.0.1:4457/v1', { toolFormat: 'native' }));
   t.ok(knows('https://desk.example/v1', { remoteModels: true }));

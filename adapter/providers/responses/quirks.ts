@@ -1,6 +1,5 @@
-import type { Exchange } from '../protocol.js';
-import { mendRequest, type Quirk } from '../quirk.js';
-import { knowsCodex } from './knows-codex.js';
+import type { Exchange, Quirk } from '../kit/exchange.js';
+import { mendRequest } from '../kit/translation/common-quirks.js';
 
 /** OpenAI's older models know neither namespaces nor freeform tools. */
 export const functionsOnly: Quirk = {
@@ -33,6 +32,6 @@ export const refusedSettings = 'client_metadata prompt_cache_key include paralle
     mend: mendRequest(() => ({ [field]: undefined })),
   }));
 
-export function takesFunctionsOnly({ provider, quirks }: Exchange): boolean {
-  return provider.type === 'responses' && (!knowsCodex(provider) || quirks.has(functionsOnly));
+export function takesFunctionsOnly({ knowsCodex, quirks }: Exchange): boolean {
+  return !knowsCodex || quirks.has(functionsOnly);
 }

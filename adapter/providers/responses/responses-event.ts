@@ -1,11 +1,11 @@
 // What both readers of a Responses stream make of its events.
-import { isError, parseEvent, streamFailure } from '../../gateway/upstream/provider-failure.js';
+import { mintId } from '../../responses/mint-id.js';
 import type { Item } from '../../responses/request.js';
 import type { Usage } from '../../responses/response-writer.js';
 import type { PlainCall } from '../../responses/tools/tool-map.js';
-import { stoppedEarly } from '../answer.js';
-import type { Exchange } from '../protocol.js';
-import type { FinalResponse } from './final-response.js';
+import type { Exchange } from '../kit/exchange.js';
+import { isError, parseEvent, streamFailure } from '../kit/provider-failure.js';
+import { stoppedEarly } from '../kit/translation/answer.js';
 import { takesFunctionsOnly } from './quirks.js';
 
 export type StreamedItem = Item & { id?: string; status?: string };
@@ -31,7 +31,7 @@ export function readEvent(exchange: Exchange, data: string): ResponsesEvent {
     throw stoppedEarly(exchange, response?.incomplete_details?.reason, usageOf(response));
   }
   if (type !== 'codex.rate_limits') return event;
-  exchange.onRateLimits(event);
+  exchange.usage.event(event);
   return {};
 }
 
@@ -53,6 +53,41 @@ export function plainCallOf(exchange: Exchange, item: Item): PlainCall | undefin
 }
 
 export function textIn(item: Item): string {
-  const parts: { text?: string; refusal?: string; type: string }[] = (item.type === 'message' && item.content) || [];
+  const parts: readonly { text?: string; refusal?: string; type: string }[] =
+    (item.type === 'message' && item.content) || [];
   return parts.map(({ text, refusal }) => text ?? refusal ?? '').join('');
+}
+
+/** The response in a stream's last event. */
+export interface FinalResponse {
+  id?: string;
+  status?: string;
+  output?: Item[];
+  /** False asks Codex for another step. */
+  end_turn?: boolean;
+  incomplete_details?: { reason?: string };
+  usage?: {
+    input_tokens?: number;
+    input_tokens_details?: { cached_tokens?: number } | null;
+    output_tokens?: number;
+    output_tokens_details?: { reasoning_tokens?: number } | null;
+    total_tokens?: number;
+  } | null;
+}
+
+/** The engine fails a finished answer that lacks its id or one of its counts. A whole response comes back as it is. */
+export function withRequiredFields(response: FinalResponse = {}): FinalResponse {
+  const { id, usage: given } = response;
+  const [input, output] = [given?.input_tokens ?? 0, given?.output_tokens ?? 0];
+  const { input_tokens_details: ofInput, output_tokens_details: ofOutput } = given ?? {};
+  const usage = given && {
+    ...given,
+    input_tokens: input,
+    input_tokens_details: ofInput && { ...ofInput, cached_tokens: ofInput.cached_tokens ?? 0 },
+    output_tokens: output,
+    output_tokens_details: ofOutput && { ...ofOutput, reasoning_tokens: ofOutput.reasoning_tokens ?? 0 },
+    total_tokens: given.total_tokens ?? input + output,
+  };
+  if (id && JSON.stringify(usage) === JSON.stringify(given)) return response;
+  return { ...response, id: id ?? mintId('resp'), usage };
 }

@@ -6,7 +6,7 @@ import { isObject } from '../../base/json.js';
 import { JsonStore } from '../../base/json-store.js';
 import type { Config } from '../../config/config-schema.js';
 import type { Provider } from '../../config/provider-schema.js';
-import type { Limit } from './limit.js';
+import type { Limit } from '../kit/limit.js';
 
 /** A limit with the account that it belongs to, and the epoch millisecond at which it was seen. */
 export interface Counter extends Limit {
@@ -16,6 +16,7 @@ export interface Counter extends Limit {
 
 const REWRITE_AFTER_MS = 60_000;
 
+/** One for the process, so that its clients see what its gateway has yet to write. */
 let current: UsageStore | undefined;
 
 export function usageStore({ stateDirectory }: Config): UsageStore {

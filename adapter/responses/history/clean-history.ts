@@ -1,18 +1,19 @@
 import { digest } from '../../base/digest.js';
-import type { Provider } from '../../config/provider-schema.js';
-import { knowsCodex } from '../../providers/responses/knows-codex.js';
 import { Failure } from '../failure.js';
 import { idPrefixes } from '../mint-id.js';
-import type { Item, ItemOf } from '../request.js';
+import { type Item, type ItemOf, type Items, textMessage } from '../request.js';
 import { unseal } from './seal.js';
 
-export interface Reader {
-  provider: Provider;
+/** The provider that is to read a history. */
+interface Reader {
   issuer: string;
+  knowsCodex: boolean;
+  /** Whether it is the service behind the native engine. */
+  servesNative: boolean;
 }
 
 /** The history as one provider can take it, whichever providers wrote it. An item that needs no change is kept as is. */
-export function cleanHistory(input: Item[], reader: Reader): Item[] {
+export function cleanHistory(input: Items, reader: Reader): Items {
   const calls = new Set<string>();
   const cleaned: Item[] = [];
   for (const item of input) {
@@ -24,7 +25,7 @@ export function cleanHistory(input: Item[], reader: Reader): Item[] {
 }
 
 function clean(item: Item, reader: Reader, calls: Set<string>, isLast: boolean): Item | undefined {
-  const atOpenAi = reader.provider.type === 'codex';
+  const atOpenAi = reader.servesNative;
   switch (item.type) {
     case 'reasoning': {
       const state = unseal(reader.issuer, item.encrypted_content);
@@ -62,11 +63,11 @@ function outputAsMessage({ id, name, output }: ItemOf<'function_call_output' | '
 }
 
 /** A sub-agent's task is labelled as encrypted whoever wrote it, but only OpenAI's models really encrypt it. */
-function readableAgentMessage(item: ItemOf<'agent_message'>, { provider }: Reader, isLast: boolean): Item {
+function readableAgentMessage(item: ItemOf<'agent_message'>, { knowsCodex }: Reader, isLast: boolean): Item {
   const encrypted = item.content.some(
     (part) => part.type === 'encrypted_content' && /^gAAAAA[\w-]{40,}=*$/.test(part.encrypted_content),
   );
-  if (encrypted && knowsCodex(provider)) return item;
+  if (encrypted && knowsCodex) return item;
   if (encrypted && isLast) {
     throw new Failure(
       `The message from ${item.author} was encrypted by OpenAI, and this model cannot read it. ` +
@@ -97,14 +98,6 @@ function withValidCallId(item: Item): Item {
 /** One that stands in for another item keeps that item's id, under its own prefix. */
 function userMessage(content: Content, id?: string): Item {
   return { type: 'message', ...(id && { id: id.replace(/^[a-z]+_/, 'msg_') }), role: 'user', content };
-}
-
-export function textMessage(role: 'system' | 'user' | 'assistant', value: string): Item {
-  return {
-    type: 'message',
-    role,
-    content: [role === 'assistant' ? { type: 'output_text', text: value } : text(value)],
-  };
 }
 
 function text(value: string): Content[number] {

@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { validStringEnd } from './valid-string-end.js';
 
 /** Stands in a string for the rest of it. No request can hold this by chance, and it is never sent anywhere. */
 const marker = randomBytes(12).toString('hex');
@@ -14,7 +13,7 @@ const carried = /[^\\]"(text|input|output|image_url)": ?$/;
 const imageHead = /^"data:[^",\\]*,/;
 const textHead = /^"(?:\\[nrt]|\s)*(?:\\["\\]|[^\s"\\\uFFFD])/u;
 
-const QUOTE = 0x22;
+const [SPACE, QUOTE, BACKSLASH, LETTER_U] = [0x20, 0x22, 0x5c, 0x75];
 const minBytes = 256;
 
 /**
@@ -69,6 +68,10 @@ export class Passages {
     return this.outline.length + this.textBytes;
   }
 
+  get estimatedTokens(): number {
+    return Math.ceil(this.size / 4);
+  }
+
   #passage(found: string): Buffer | string {
     let passage: Buffer | string = this.#passages[Number.parseInt(found)] ?? '';
     for (let backslashes = found.length - found.indexOf('\\'); backslashes > 2; backslashes /= 2) {
@@ -76,4 +79,33 @@ export class Passages {
     }
     return passage;
   }
+}
+
+const escapes = new Set(Buffer.from('"\\/bfnrt'));
+const isEscape = Uint8Array.from({ length: 256 }, (_, byte) => Number(escapes.has(byte)));
+
+/** The position after the JSON string that opens at `start`. Undefined if `JSON.parse` would refuse that string. */
+function validStringEnd(json: Buffer, words: DataView, start: number): number | undefined {
+  const { length } = json;
+  for (let at = start + 1; at < length; at++) {
+    while (at + 4 < length && isPlain(words.getInt32(at, true))) at += 4;
+    let byte = json[at] as number;
+    while (byte >= SPACE && byte !== QUOTE && byte !== BACKSLASH && at + 1 < length) byte = json[++at] as number;
+    if (byte === QUOTE) return at + 1;
+    if (byte !== BACKSLASH) return undefined;
+
+    const escaped = json[++at] ?? 0;
+    if (isEscape[escaped]) continue;
+    if (escaped !== LETTER_U || !/^[\da-f]{4}$/i.test(json.toString('latin1', at + 1, at + 5))) return undefined;
+  }
+  return undefined;
+}
+
+/**
+ * Whether four bytes hold no control character, quote or backslash. A byte that is less than what is taken from it
+ * gains its top bit, and XOR makes zero of the byte that is looked for.
+ */
+function isPlain(word: number): boolean {
+  const borrowed = (word - 0x20202020) | ((word ^ 0x22222222) - 0x01010101) | ((word ^ 0x5c5c5c5c) - 0x01010101);
+  return (borrowed & ~word & 0x80808080) === 0;
 }

@@ -1,5 +1,5 @@
 // What a model reads of a history, and how many tokens that must be. The items must have their texts whole.
-import type { Item } from '../request.js';
+import type { Item, Items } from '../request.js';
 import { partsOf } from './parts.js';
 
 /** Tokenizers split text about like this, and then split further. Chinese and Japanese have no spaces to split at. */
@@ -24,12 +24,12 @@ export function leastTokens(text: string): number {
   return count;
 }
 
-export function leastTokensOf(items: Item[]): number {
+export function leastTokensOf(items: Items): number {
   return items.reduce((sum, item) => sum + leastTokens(itemText(item)), 0);
 }
 
 /** The instructions before the first message. */
-export function leadingInstructions(input: Item[]): Item[] {
+export function leadingInstructions(input: Items): Items {
   const end = input.findIndex((item) => item.type !== 'message' || !['developer', 'system'].includes(item.role));
   return end < 0 ? input : input.slice(0, end);
 }

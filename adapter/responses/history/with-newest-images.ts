@@ -1,5 +1,5 @@
 import { isObject } from '../../base/json.js';
-import type { Item } from '../request.js';
+import type { Items } from '../request.js';
 
 const note = { type: 'input_text', text: '[An image is left out here, because the provider refuses it.]' } as const;
 
@@ -7,7 +7,7 @@ const note = { type: 'input_text', text: '[An image is left out here, because th
  * Puts a note in the place of all but the newest images. Those that the model is being shown just now always stay: if
  * the provider refuses one of them, the user must hear of it.
  */
-export function withNewestImages(input: Item[], count: number): Item[] {
+export function withNewestImages(input: Items, count: number): Items {
   const firstNew = Math.min(input.length - 1, input.findLastIndex((item) => !('output' in item)) + 1);
   let seen = 0;
   const mended = input.toReversed().map((item, age) => {
@@ -23,7 +23,7 @@ export function withNewestImages(input: Item[], count: number): Item[] {
   return mended.reverse();
 }
 
-export function countImages(input: Item[]): number {
+export function countImages(input: Items): number {
   const parts = input.flatMap((item): unknown => ('output' in item ? item.output : 'content' in item && item.content));
   return parts.filter((part) => isObject(part) && part.type === 'input_image').length;
 }

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../base/json.js';
-import { NameTable } from './name-table.js';
+import { NameTable } from './tool-names.js';
 
 export interface PortableSchema {
   schema: JsonObject & { type: 'object'; properties: Record<string, JsonObject> };

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, parseObject, tryParse } from '../../base/json.js';
-import { plainPatch } from '../meaning/plain-patch.js';
+import { plainPatch } from '../patch/plain-patch.js';
 
 const stringOrWholeFloat = /("[^"\\]*(?:\\.[^"\\]*)*")|(?<=\d)\.0+(?![\deE])/g;
 

@@ -1,11 +1,10 @@
 import { type JsonObject, parseObject } from '../../base/json.js';
-import { type DeclaredName, meantName, withoutDebris } from '../meaning/tool-names.js';
 import { mintId } from '../mint-id.js';
-import type { CallableTool, CustomTool, Item, ItemOf, Tool } from '../request.js';
-import { isPortable, NameTable } from './name-table.js';
+import type { CallableTool, CustomTool, Item, ItemOf, Tools } from '../request.js';
 import { portableSchema, type PortableSchema } from './portable-schema.js';
 import { freeformInput, repairArguments, repairFreeform } from './repair-arguments.js';
 import { callableTools, namespaceOf } from './tool-list.js';
+import { type DeclaredName, isPortable, meantName, NameTable, withoutDebris } from './tool-names.js';
 
 /** A tool in the one form that every provider knows. */
 export interface PlainFunction {
@@ -39,7 +38,7 @@ export class ToolMap {
   readonly #searchName: string | undefined;
 
   /** `searchName` is the function that stands for the engine's tool search. */
-  constructor(tools: Tool[], searchName?: string) {
+  constructor(tools: Tools, searchName?: string) {
     this.#searchName = searchName;
     for (const { tool, namespace } of callableTools(tools)) {
       // A namespace's description can be long, so only its first tool carries it.

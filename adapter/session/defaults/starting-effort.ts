@@ -1,4 +1,4 @@
-import type { Row } from '../../models/rows/row.js';
+import type { Row } from '../../responses/catalog-row.js';
 import type { Session } from '../session.js';
 import { nativeSettings } from './default-in-force.js';
 

@@ -1,9 +1,7 @@
 import type { Model, ModelListParams, ModelListResponse } from '#protocol/v2';
 import { errorMessage } from '../../base/errors.js';
 import { PROVIDER_ID } from '../../host/executor-command.js';
-import { arrangePicker } from '../../models/picker/arrange-picker.js';
-import { overflowWarning } from '../../models/picker/overflow-warning.js';
-import { pickerPage } from '../../models/picker/picker-page.js';
+import { arrangePicker, overflowWarning, pickerPage } from '../../models/picker.js';
 import { invalidRequest } from '../../wire/rpc-error.js';
 import { nativeSettings } from '../defaults/default-in-force.js';
 import type { Handler } from '../routes.js';

@@ -1,6 +1,6 @@
 import t from 'tap';
+import { tokenizerFamily } from '../../models/routing/tokenizer-family.js';
 import { overflow } from './overflow.js';
-import { tokenizerFamily } from './tokenizer-family.js';
 
 const provider = (type, ...names) => ({
   type,

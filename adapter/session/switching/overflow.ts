@@ -1,6 +1,6 @@
 import type { Config } from '../../config/config-schema.js';
-import type { Row } from '../../models/rows/row.js';
-import { CLAUDE, tokenizerFamily } from './tokenizer-family.js';
+import { CLAUDE, tokenizerFamily } from '../../models/routing/tokenizer-family.js';
+import type { Row } from '../../responses/catalog-row.js';
 
 /** The size of a history, as one model counted it. */
 interface TokenCount {
