@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { errorCode, UserError } from '../base/errors.js';
-import { tokenCheck } from './server/check-access.js';
-import { handleRequest } from './server/handle-request.js';
-import { createContext, type GatewayHost } from './upstream/gateway-context.js';
+import { openUpstreams } from '../providers/provider-types.js';
+import { requestListener } from './server/handle-request.js';
+import { GatewayContext, type GatewayHost } from './upstream/gateway-context.js';
 
 export interface GatewayOptions {
   host: GatewayHost;
@@ -23,11 +23,10 @@ export interface Gateway {
 
 /** Serves the Responses API on loopback, in front of the configured providers. */
 export async function startGateway({ host, token, port }: GatewayOptions): Promise<Gateway> {
-  const [requireToken, context] = await Promise.all([tokenCheck(token), createContext(host)]);
+  const upstreams = await openUpstreams();
+  const listener = await requestListener(new GatewayContext(host, upstreams), token);
   // The engine reuses idle connections. Closing one first would race with its next request.
-  const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
-    void handleRequest(context, requireToken, request, response);
-  });
+  const server = createServer({ keepAliveTimeout: 0 }, listener);
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((cause: unknown) => {
     const problem =
       errorCode(cause) === 'EADDRINUSE'
@@ -41,7 +40,7 @@ export async function startGateway({ host, token, port }: GatewayOptions): Promi
     async close() {
       const closed = once(server.close(), 'close');
       server.closeAllConnections();
-      await Promise.all([closed, ...Object.values(context.upstreams).map((upstream) => upstream.close())]);
+      await Promise.all([closed, ...Object.values(upstreams).map((upstream) => upstream.close())]);
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { Model, ModelListParams, ModelListResponse } from '#protocol/v2';
 import { UserError } from '../base/errors.js';
 import type { Config } from '../config/config-schema.js';
+import type { Row } from '../responses/catalog-row.js';
 
 type PickerSettings = Pick<Config, 'nativeModelPicker' | 'nativeModelPickerPlacement'>;
 
@@ -48,4 +49,32 @@ export function overflowWarning(picker: readonly Model[], aliases: readonly Mode
     `from ${lost[0]?.id} on${everyNative ? ', including every native one' : ''}. ` +
     `Remove aliases from the gateway config${everyNative ? ', or set "nativeModelPickerPlacement" to "first"' : ''}.`
   );
+}
+
+/** An alias's row as an engine would give it in `model/list`, so that listing models starts no executor. */
+export function pickerEntry(row: Row): Model {
+  return {
+    id: row.slug,
+    model: row.slug,
+    upgrade: null,
+    upgradeInfo: null,
+    availabilityNux: null,
+    displayName: row.display_name,
+    description: row.description ?? '',
+    modelSpecialty: row.model_specialty ?? null,
+    hidden: false,
+    supportedReasoningEfforts: row.supported_reasoning_levels.map(({ effort, description }) => ({
+      reasoningEffort: effort,
+      description,
+    })),
+    defaultReasoningEffort: row.default_reasoning_level ?? 'none',
+    inputModalities: (row.input_modalities ?? ['text', 'image']) as Model['inputModalities'],
+    supportsPersonality: false,
+    multiAgentVersion: (row.multi_agent_version ?? null) as Model['multiAgentVersion'],
+    additionalSpeedTiers: row.additional_speed_tiers ?? [],
+    serviceTiers: row.service_tiers ?? [],
+    defaultServiceTier: row.default_service_tier ?? null,
+    availableAccessPrograms: null,
+    isDefault: false,
+  };
 }

@@ -5,16 +5,17 @@ import type { Model } from '#protocol/v2';
 import { fileIdentity } from '../base/file-identity.js';
 import { rememberLast } from '../base/remember-last.js';
 import type { Config } from '../config/config-schema.js';
+import type { Provider } from '../config/provider-schema.js';
 import { engineBinary } from '../engines/engine-paths.js';
 import { REVIEWER_SLUG, type Row } from '../responses/catalog-row.js';
 import { RejectedRowError, reuseCatalog, serializeCatalog, writeCatalog } from './catalog-file.js';
 import { codeModeHost, verifyCodeModeHost } from './code-mode-host.js';
-import { listingWarning, listProviders } from './listing/provider-listing.js';
+import { type Listing, listingWarning, listProviders } from './listing/provider-listing.js';
 import { nativeRows, type NativeSource } from './native/native-rows.js';
-import { subscription } from './routing/resolve-model.js';
+import { subscription } from './native/resolve-model.js';
+import { pickerEntry } from './picker.js';
 import type { RowSources } from './rows/alias-row.js';
 import { buildRows } from './rows/build-rows.js';
-import { pickerEntry } from './rows/picker-entry.js';
 
 export interface Catalog {
   /** For the executor's `model_catalog_json`. Its content never changes. */
@@ -41,10 +42,7 @@ export async function prepareCatalog(config: Config, source: NativeSource): Prom
   const engine = config.gatewayEngine ?? source.engine;
   const binary = engineBinary(engine);
   const hostIdentity = fileIdentity(codeModeHost(binary));
-  const [native, listings] = await Promise.all([
-    nativeRows(source, config.stateDirectory),
-    listProviders(config, source),
-  ]);
+  const [native, listings] = await knownRows(config, source);
   const binaries = `${fileIdentity(binary)}\n${hostIdentity}`;
   const sources = { config, native, listings, codeMode: hostIdentity !== undefined };
 
@@ -60,6 +58,21 @@ export async function prepareCatalog(config: Config, source: NativeSource): Prom
   };
   const catalog = await lastCatalog([config, native, binaries, ...listings.values()], build);
   return existsSync(catalog.file) ? catalog : build();
+}
+
+/**
+ * The answer to `GET /v1/models`, in the form that an engine's `model_catalog_url` reads. Every alias gets a plain
+ * row, since the native prompts belong to the caller's own engine. The reviewer follows, hidden, or the caller's
+ * models would review themselves.
+ */
+export async function publishedRows(config: Config, source: NativeSource): Promise<{ models: Row[] }> {
+  const [native, listings] = await knownRows(config, source);
+  const { aliases, carried } = buildRows({ config, native, listings, codeMode: true, plain: true });
+  return { models: [...aliases, ...carried.filter(({ slug }) => slug === REVIEWER_SLUG)] };
+}
+
+function knownRows(config: Config, source: NativeSource): Promise<[Row[], Map<Provider, Listing>]> {
+  return Promise.all([nativeRows(source, config.stateDirectory), listProviders(config, source)]);
 }
 
 async function buildCatalog(sources: RowSources, engine: string, binaries: string): Promise<Catalog> {
@@ -81,18 +94,4 @@ async function buildCatalog(sources: RowSources, engine: string, binaries: strin
 
 function usesCodeMode(row: Row): boolean {
   return row.tool_mode?.startsWith('code_mode') === true;
-}
-
-/**
- * The answer to `GET /v1/models`, in the form that an engine's `model_catalog_url` reads. Every alias gets a plain
- * row, since the native prompts belong to the caller's own engine. The reviewer follows, hidden, or the caller's
- * models would review themselves.
- */
-export async function publishedRows(config: Config, source: NativeSource): Promise<{ models: Row[] }> {
-  const [native, listings] = await Promise.all([
-    nativeRows(source, config.stateDirectory),
-    listProviders(config, source),
-  ]);
-  const { aliases, carried } = buildRows({ config, native, listings, codeMode: true, plain: true });
-  return { models: [...aliases, ...carried.filter(({ slug }) => slug === REVIEWER_SLUG)] };
 }

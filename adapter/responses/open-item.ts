@@ -1,5 +1,5 @@
 import type { JsonObject } from '../base/json.js';
-import { mintId } from './mint-id.js';
+import { mintId } from './request.js';
 
 /** A message and a reasoning summary stream alike, under different names. */
 const kinds = {

@@ -1,4 +1,5 @@
 // The Responses request as Codex writes it. Only the fields that the gateway acts on are named; the rest pass through.
+import { randomUUID } from 'node:crypto';
 import type { ResponseItem } from '#protocol';
 import type { JsonObject } from '../base/json.js';
 
@@ -63,6 +64,19 @@ export type ResponsesRequest = Frozen<{
   temperature?: number;
   top_p?: number;
 }>;
+
+/** OpenAI refuses an item whose id lacks the prefix of its type. */
+export const idPrefixes: Partial<Record<Item['type'], string>> = {
+  message: 'msg',
+  reasoning: 'rs',
+  function_call: 'fc',
+  custom_tool_call: 'ctc',
+  tool_search_call: 'tsc',
+};
+
+export function mintId(kind: Item['type'] | 'resp' | 'call'): string {
+  return `${idPrefixes[kind as Item['type']] ?? kind}_${randomUUID().replaceAll('-', '')}`;
+}
 
 export function textMessage(role: 'system' | 'user' | 'assistant', text: string): Item {
   return { type: 'message', role, content: [{ type: role === 'assistant' ? 'output_text' : 'input_text', text }] };

@@ -1,9 +1,8 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { JsonObject } from '../base/json.js';
 import type { EventSink } from './event-stream.js';
-import { mintId } from './mint-id.js';
 import { OpenItem } from './open-item.js';
-import type { Item } from './request.js';
+import { type Item, mintId } from './request.js';
 
 export interface Usage {
   /** All input tokens, cached ones included. */

@@ -10,12 +10,13 @@ import {
   namespaceOf,
   toolLists,
 } from '../../responses/tools/tool-list.js';
+import type { ClientTools } from './client-tools.js';
 import { engineSchema } from './engine-schema.js';
 
 type NamespaceSpec = Extract<DynamicToolSpec, { type: 'namespace' }>;
 
-/** A chat's client tools, or undefined if there is no record of the chat. */
-export type ClientToolsOf = (threadId: string) => Promise<readonly DynamicToolSpec[] | undefined>;
+/** How the engine lists namespaces with deferred tools at first, and how it tells of a change. */
+const NOTICE = /^"<tools>\\n(?:Deferred|Added deferred|Removed deferred|No deferred) tool namespaces/;
 
 /**
  * The engine hides a deferred client tool even from a model that has no way to search for it.
@@ -24,14 +25,14 @@ export type ClientToolsOf = (threadId: string) => Promise<readonly DynamicToolSp
 export async function restoreClientTools(
   request: ResponsesRequest,
   { chatId, forkedFrom, mayUseClientTools }: Caller,
-  clientToolsOf: ClientToolsOf,
+  clientTools: ClientTools,
   passages: Passages,
 ): Promise<ResponsesRequest> {
   const lists = toolLists(request);
   if (chatId === undefined || !mayUseClientTools || !hidesDeferredTools(lists.flat())) return request;
 
   // An ephemeral fork has no record of its own. A parent's tools are never used: a plain sub-agent does not inherit them.
-  const specs = (await clientToolsOf(chatId)) ?? (forkedFrom === undefined ? [] : await clientToolsOf(forkedFrom));
+  const specs = (await clientTools.of(chatId)) ?? (forkedFrom === undefined ? [] : await clientTools.of(forkedFrom));
   const declared = (specs ?? []).map(withNamespace);
   const hidden = declared.filter((spec) => spec.type === 'namespace').filter(({ tools }) => tools.some(isDeferred));
   if (hidden.length === 0) return request;
@@ -96,9 +97,6 @@ function indexOf(spec: DynamicToolSpec, list: Tools): number {
 function declaration({ name, description, inputSchema }: DynamicToolFunctionSpec): FunctionTool {
   return { type: 'function', name, description, strict: false, parameters: engineSchema(inputSchema) };
 }
-
-/** How the engine lists such namespaces at first, and how it tells of a change. */
-const NOTICE = /^"<tools>\\n(?:Deferred|Added deferred|Removed deferred|No deferred) tool namespaces/;
 
 /**
  * From 0.170 the engine tells the model which namespaces hold deferred tools. A model that is shown every tool would

@@ -1,5 +1,5 @@
 // The kinds of message in a history that Codex has written, which differ only in their text.
-import { itemText } from '../../responses/history/prompt-text.js';
+import { itemText } from '../../responses/history/content.js';
 import type { Item } from '../../responses/request.js';
 
 const SUMMARY = 'Another language model started to solve this problem';

@@ -1,13 +1,13 @@
 import { typeOf, windowOf } from '../../providers/provider-types.js';
 import type { EventSink } from '../../responses/event-stream.js';
 import { Failure } from '../../responses/failure.js';
-import { itemText } from '../../responses/history/prompt-text.js';
+import { itemText } from '../../responses/history/content.js';
 import { type Item, type Items, textMessage } from '../../responses/request.js';
 import { NO_USAGE, ResponseWriter } from '../../responses/response-writer.js';
 import { askProvider } from '../upstream/ask-provider.js';
 import type { GatewayContext } from '../upstream/gateway-context.js';
+import { type Asked, withInput } from '../upstream/prepare-exchange.js';
 import { IN_FULL, isContext, isTyped, KEPT_BYTES } from './messages.js';
-import { type Served, withInput } from './served.js';
 
 /** A piece leaves room for the summary so far and for the next one, also in text that takes many tokens. */
 const CHARACTERS_A_TOKEN = 2;
@@ -19,13 +19,13 @@ const NOWHERE: EventSink = { setHeaders() {}, send() {}, end() {} };
  * Serves Codex's request for a summary. Told that it does not fit, Codex would drop the oldest item and ask again, as
  * often as it takes, so the gateway has the history summarised in pieces.
  */
-export async function serveCompaction(context: GatewayContext, served: Served): Promise<void> {
-  const { turn } = served.memory;
+export async function serveCompaction(context: GatewayContext, asked: Asked): Promise<void> {
+  const { turn } = asked.memory;
   if (turn.failedCompaction) throw turn.failedCompaction;
   try {
-    await summarise(context, served);
+    await summarise(context, asked);
   } catch (error) {
-    if (served.caller.isLeavingModel) return handOver(served);
+    if (asked.caller.isLeavingModel) return handOver(asked);
     if (error instanceof Failure) turn.failedCompaction = Object.assign(error, { kind: 'lasting' });
     throw error;
   }
@@ -35,32 +35,32 @@ export async function serveCompaction(context: GatewayContext, served: Served): 
  * On a move to a smaller model, Codex asks the old one for the summary, though the user may have left it because it is
  * out. The whole history is then given as its own summary. Codex finds that too long, and asks the new model.
  */
-export function handOver({ original, writer }: Pick<Served, 'original' | 'writer'>): void {
+export function handOver({ original, writer }: Pick<Asked, 'original' | 'writer'>): void {
   answerWith(writer, transcriptOf(original().input.slice(0, -1)));
 }
 
-async function summarise(context: GatewayContext, served: Served): Promise<void> {
-  const { model, provider, passages } = served;
-  let window = windowOf(served);
+async function summarise(context: GatewayContext, asked: Asked): Promise<void> {
+  const { model, provider, passages } = asked;
+  let window = windowOf(asked);
   // OpenAI's encrypted reasoning is most of a history's bytes, and says little of its tokens.
   const mayFit =
     typeOf(provider).knowsCodex?.(provider) || passages.estimatedTokens < 1.5 * (model.contextWindow ?? Infinity);
-  const uncut = messageToKeep(served);
-  if (!served.lacksImages && !uncut && mayFit) {
-    const failure = await askProvider(context, served).then(() => undefined, lackOfRoom);
+  const uncut = messageToKeep(asked);
+  if (!asked.lacksImages && !uncut && mayFit) {
+    const failure = await askProvider(context, asked).then(() => undefined, lackOfRoom);
     if (!failure) return;
     window = failure.window ?? window;
   }
 
-  const history = transcriptOf(served.original().input.slice(0, uncut ? -2 : -1));
-  const summary = await inPieces(context, served, history, window * CHARACTERS_A_TOKEN);
-  if (summary !== undefined) answerWith(served.writer, uncut ? summary + IN_FULL + uncut : summary);
+  const history = transcriptOf(asked.original().input.slice(0, uncut ? -2 : -1));
+  const summary = await inPieces(context, asked, history, window * CHARACTERS_A_TOKEN);
+  if (summary !== undefined) answerWith(asked.writer, uncut ? summary + IN_FULL + uncut : summary);
 }
 
 /** The message that the turn is about, if the model has yet to read it and Codex is about to cut it. */
-function messageToKeep(served: Served): string | undefined {
-  const last = served.caller.isMidTurn && served.request.input.at(-2);
-  const message = last && last.type === 'message' ? served.passages.whole(last) : undefined;
+function messageToKeep(asked: Asked): string | undefined {
+  const last = asked.caller.isMidTurn && asked.request.input.at(-2);
+  const message = last && last.type === 'message' ? asked.passages.whole(last) : undefined;
   const text = message && isTyped(message) ? itemText(message) : '';
   return Buffer.byteLength(text) > KEPT_BYTES ? text : undefined;
 }
@@ -68,11 +68,11 @@ function messageToKeep(served: Served): string | undefined {
 /** Each request holds the summary so far and the next piece. Undefined if the caller has left. */
 async function inPieces(
   context: GatewayContext,
-  served: Served,
+  asked: Asked,
   history: string,
   size: number,
 ): Promise<string | undefined> {
-  const original = served.original();
+  const original = asked.original();
   const task = original.input
     .slice(-1)
     .map((item) => itemText(item))
@@ -91,9 +91,9 @@ async function inPieces(
       ),
     ];
     const answer = await askProvider(context, {
-      ...withInput(served, input),
+      ...withInput(asked, input),
       // A notice would have Codex start the whole compaction again.
-      caller: { ...served.caller, retries: 0 },
+      caller: { ...asked.caller, retries: 0 },
       writer: new ResponseWriter(NOWHERE, original.model),
     }).catch(lackOfRoom);
     if (answer === undefined) return undefined;
@@ -101,7 +101,7 @@ async function inPieces(
       size = Math.floor(piece.length / 2);
       if (size < SMALLEST_PIECE) throw answer;
     } else if (answer.trim() === '') {
-      throw new Failure(`Provider "${served.provider.id}" gave an empty summary, so the chat is unchanged. Try again.`);
+      throw new Failure(`Provider "${asked.provider.id}" gave an empty summary, so the chat is unchanged. Try again.`);
     } else {
       summary = answer;
       at += piece.length;

@@ -1,11 +1,11 @@
 import { Failure } from '../../responses/failure.js';
-import { itemText, leastTokensOf } from '../../responses/history/prompt-text.js';
+import { itemText, leastTokensOf } from '../../responses/history/content.js';
 import { type Item, type Items, textMessage } from '../../responses/request.js';
 import { askProvider } from '../upstream/ask-provider.js';
 import type { TurnMemory } from '../upstream/chat-memory.js';
 import type { GatewayContext } from '../upstream/gateway-context.js';
+import { type Asked, withInput } from '../upstream/prepare-exchange.js';
 import { IN_FULL, isContext, isSummary, isTyped } from './messages.js';
-import { type Served, withInput } from './served.js';
 
 /** For a model whose window the config does not state: more than any row has. */
 const ANY_WINDOW = 2_000_000;
@@ -13,16 +13,17 @@ const ANY_WINDOW = 2_000_000;
 const KEPT_CHARACTERS = 4000;
 /** How often in a row the output of one and the same call is summarised. */
 const SAME_OVERFLOWS = 3;
+const TOO_MANY_BYTES = "This chat's images are more than the gateway takes in one request.";
 
 /** Serves one step of a Codex turn. If the history does not fit, makes room so that the same turn goes on. */
-export async function serveStep(context: GatewayContext, served: Served): Promise<void> {
-  const { model, memory, writer, caller } = served;
+export async function serveStep(context: GatewayContext, asked: Asked): Promise<void> {
+  const { model, memory, writer, caller } = asked;
   const window = model.contextWindow ?? ANY_WINDOW;
   const overflowOf = async (input?: Items): Promise<Failure | undefined> => {
     try {
       const { images } = memory.turn;
-      if (images) input = withImages(input ?? served.original().input, images);
-      const answer = await askProvider(context, input ? withInput(served, input) : served);
+      if (images) input = withImages(input ?? asked.original().input, images);
+      const answer = await askProvider(context, input ? withInput(asked, input) : asked);
       if (answer !== undefined) memory.turn.compaction = undefined;
       return undefined;
     } catch (error) {
@@ -32,21 +33,21 @@ export async function serveStep(context: GatewayContext, served: Served): Promis
   };
 
   // A server that cuts prompts would not refuse, so where the window is known to be short the messages go at once.
-  const isCrowded = Boolean(caller.window) && served.passages.estimatedTokens > window;
-  const atOnce = isCrowded ? withoutSummarised(served.original().input) : undefined;
-  let overflow = served.lacksImages ? tooManyBytes() : await overflowOf(atOnce);
+  const isCrowded = Boolean(caller.window) && asked.passages.estimatedTokens > window;
+  const atOnce = isCrowded ? withoutSummarised(asked.original().input) : undefined;
+  let overflow = asked.lacksImages ? new Failure(TOO_MANY_BYTES, 'overflow') : await overflowOf(atOnce);
   if (!overflow) return;
 
-  const { input } = served.original();
-  const shorter = !atOnce && !served.lacksImages && !served.writer.hasWritten && withoutSummarised(input);
+  const { input } = asked.original();
+  const shorter = !atOnce && !asked.lacksImages && !asked.writer.hasWritten && withoutSummarised(input);
   if (shorter) overflow = await overflowOf(shorter);
   if (!overflow) return;
 
   memory.turn.wait = undefined;
-  const asked = memory.turn.compaction;
+  const last = memory.turn.compaction;
   // An open chat keeps the window that it began with, which may be larger than the config now says.
-  const wasIgnored = asked !== undefined && asked.window === caller.window && asked.total < ANY_WINDOW;
-  if ((asked && !wasIgnored) || !canShrink(input, window)) {
+  const wasIgnored = last !== undefined && last.window === caller.window && last.total < ANY_WINDOW;
+  if ((last && !wasIgnored) || !canShrink(input, window)) {
     // With the code of an overflow, Codex would hide the provider's counts and tell the user to start a new chat.
     const advice =
       "This message does not fit beside Codex's instructions and tools. Send a shorter one, give the model a larger " +
@@ -54,10 +55,10 @@ export async function serveStep(context: GatewayContext, served: Served): Promis
     throw new Failure(`${overflow.message}\n${advice}`);
   }
   if (!wasIgnored) refuseCircling(input, memory.turn, overflow);
-  memory.turn.images ??= unseenImages(input, served.lacksImages);
+  memory.turn.images ??= unseenImages(input, asked.lacksImages);
   const total = wasIgnored ? ANY_WINDOW : window;
   memory.turn.compaction = { window: caller.window, total };
-  context.host.log('compaction_asked', { model: served.request.model });
+  context.host.log('compaction_asked', { model: asked.request.model });
   writer.askToCompact(total);
 }
 
@@ -116,8 +117,4 @@ function withoutSummarised(input: Items): Items | undefined {
   const [newest] = dropped;
   const note = textMessage('user', '[Earlier messages are left out here. The summary below covers them.]');
   return input.flatMap((item) => (item === newest ? note : dropped.has(item) ? [] : item));
-}
-
-function tooManyBytes(): Failure {
-  return new Failure("This chat's images are more than the gateway takes in one request.", 'overflow');
 }

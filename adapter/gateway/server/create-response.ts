@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { errorMessage } from '../../base/errors.js';
-import { routeModel } from '../../models/routing/resolve-model.js';
+import { routeModel } from '../../models/native/resolve-model.js';
 import { callerOf } from '../../responses/caller.js';
 import { EventStream, WholeResponse } from '../../responses/event-stream.js';
 import { Failure } from '../../responses/failure.js';

@@ -1,8 +1,8 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import { timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { errorMessage } from '../../base/errors.js';
 import { sendJson } from '../../responses/event-stream.js';
 import type { GatewayContext } from '../upstream/gateway-context.js';
-import { refuseWebPages } from './check-access.js';
 import { createResponse } from './create-response.js';
 import { HttpError } from './http-error.js';
 
@@ -18,29 +18,51 @@ const routes = new Map([
   ['GET /v1/models', listModels],
 ]);
 
-export async function handleRequest(
+/** Gives the server's listener. `readToken` gives the bearer that callers must send. */
+export async function requestListener(
   context: GatewayContext,
-  requireToken: (request: IncomingMessage) => Promise<void>,
-  request: IncomingMessage,
-  response: ServerResponse,
-): Promise<void> {
-  try {
+  readToken: () => Promise<string>,
+): Promise<RequestListener> {
+  let token = await readToken();
+  const handle = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     refuseWebPages(request);
     const route = `${request.method} ${request.url?.split('?')[0]}`;
     if (route === 'GET /health') return sendJson(response, 200, { status: 'ok' });
 
-    await requireToken(request);
+    // The token is read again when it fails, since its file may have been replaced.
+    if (!bears(request, token) && !bears(request, (token = await readToken()))) {
+      const message = 'The bearer token is missing or wrong. Send the one that `gateway token` prints.';
+      throw new HttpError(401, 'invalid_api_key', message);
+    }
     const handler = routes.get(route);
     if (!handler) {
       throw new HttpError(404, 'not_found', `No route ${route}. The gateway serves ${[...routes.keys()].join(', ')}.`);
     }
     await handler(context, request, response);
-  } catch (error) {
-    const { status, code, message } =
-      error instanceof HttpError ? error : new HttpError(500, 'server_error', errorMessage(error));
-    context.host.log('request_refused', { status, code });
-    // Discard what is unread, so that a client that is still sending gets as far as reading the answer.
-    request.resume();
-    sendJson(response, status, { error: { type: 'invalid_request_error', code, message } });
+  };
+  return (request, response) =>
+    void handle(request, response).catch((error: unknown) => refuse(context, response, error));
+}
+
+function refuse({ host }: GatewayContext, response: ServerResponse, error: unknown): void {
+  const { status, code, message } =
+    error instanceof HttpError ? error : new HttpError(500, 'server_error', errorMessage(error));
+  host.log('request_refused', { status, code });
+  // Discard what is unread, so that a client that is still sending gets as far as reading the answer.
+  response.req.resume();
+  sendJson(response, status, { error: { type: 'invalid_request_error', code, message } });
+}
+
+/** Any page that the user opens can reach loopback. Browsers mark its requests, and scripts cannot remove the marks. */
+function refuseWebPages({ headers }: IncomingMessage): void {
+  const site = headers['sec-fetch-site'] ?? 'none';
+  if (headers.origin !== undefined || site !== 'none') {
+    throw new HttpError(403, 'forbidden', 'The gateway does not answer web pages.');
   }
+}
+
+function bears({ headers }: IncomingMessage, token: string): boolean {
+  const given = Buffer.from(headers.authorization?.replace(/^bearer +/i, '') ?? '');
+  const expected = Buffer.from(token);
+  return given.length === expected.length && timingSafeEqual(given, expected);
 }

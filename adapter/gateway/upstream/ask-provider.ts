@@ -1,10 +1,12 @@
-import { withoutSecret } from '../../providers/kit/account.js';
 import { type Exchange, mended, type Quirk, startsOver } from '../../providers/kit/exchange.js';
+import { withoutSecret } from '../../providers/kit/provider-failure.js';
+import { typeOf } from '../../providers/provider-types.js';
+import { observeUsage } from '../../providers/usage.js';
 import { textMessage } from '../../responses/request.js';
 import { NO_USAGE } from '../../responses/response-writer.js';
 import type { GatewayContext } from './gateway-context.js';
 import { quirkFor } from './known-quirks.js';
-import { type Asked, prepareExchange, signedIn } from './prepare-exchange.js';
+import { type Asked, prepareExchange } from './prepare-exchange.js';
 import { Wait } from './wait.js';
 
 const EMPTY_ANSWERS = 3;
@@ -22,24 +24,26 @@ const ANSWER_AGAIN =
  */
 export async function askProvider(context: GatewayContext, asked: Asked): Promise<string | undefined> {
   const { host, upstreams, knownQuirks } = context;
-  const { provider, model, caller, writer, reply } = asked;
+  const { config, provider, model, caller, writer, reply } = asked;
   const { turn } = asked.memory;
   const upstream = upstreams[provider.type];
+  let account = await typeOf(provider).signIn(provider, host);
   const wait = turn.wait ?? new Wait(caller);
   turn.wait = undefined;
-  let base = await prepareExchange(context, asked);
-  const { shown } = base;
+  const quirks = knownQuirks.of(asked, turn);
+  const prepared = await prepareExchange(context, asked, account);
+  const { shown } = prepared;
   let tried: { quirk: Quirk; complaint: string } | undefined;
 
   for (let emptyAnswers = 0; await wait.pass(reply);) {
-    const exchange = withFollowUp(base, emptyAnswers > 0);
+    const usage = observeUsage({ config, provider, identity: account.identity, log: host.log });
+    const exchange = withFollowUp({ ...prepared, account, usage, quirks }, emptyAnswers > 0);
     const failure = await upstream.answer(mended(exchange));
     if (!failure) break;
-    const { account } = exchange;
     // Messages are saved with the chat.
     failure.message = withoutSecret(failure.message, account, SHORTEST_SECRET);
     if (failure.isSignedOut && account.renew) {
-      base = { ...base, ...signedIn(context, asked, await account.renew()) };
+      account = await account.renew();
       continue;
     }
 
@@ -53,7 +57,7 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
     } else if (quirk) {
       if (tried?.complaint === failure.complaint) turn.doubted.add(tried.quirk);
       tried = { quirk: quirk[0], complaint: failure.complaint };
-      base = { ...base, quirks: new Map([...base.quirks, quirk]) };
+      quirks.set(...quirk);
       host.log('quirk_found', { provider: provider.id, model: model.upstream, quirk: quirk[0].name });
     } else if (mayPass) {
       // A notice ends the response, which would split a message in two, or show reasoning again.
@@ -70,7 +74,7 @@ export async function askProvider(context: GatewayContext, asked: Asked): Promis
     }
   }
   if (!writer.ended) return undefined;
-  knownQuirks.remember(base, turn);
+  knownQuirks.remember(asked, turn, quirks);
   return shown.text;
 }
 

@@ -3,9 +3,8 @@ import { BoundedMap } from '../../base/bounded-map.js';
 import type { EventLog } from '../../base/event-log.js';
 import type { Config } from '../../config/config-schema.js';
 import type { NativeSource } from '../../models/native/native-rows.js';
-import { openUpstreams, type Upstreams } from '../../providers/provider-types.js';
-import type { ClientToolsOf } from '../client-tools/restore-client-tools.js';
-import { SavedClientTools } from '../client-tools/saved-client-tools.js';
+import type { Upstreams } from '../../providers/provider-types.js';
+import { ClientTools } from '../client-tools/client-tools.js';
 import { ChatMemories } from './chat-memory.js';
 import { KnownQuirks } from './known-quirks.js';
 
@@ -19,24 +18,17 @@ export interface GatewayHost extends NativeSource {
 }
 
 /** What one gateway keeps between requests. */
-export interface GatewayContext {
-  host: GatewayHost;
-  upstreams: Upstreams;
-  knownQuirks: KnownQuirks;
-  memories: ChatMemories;
+export class GatewayContext {
+  readonly knownQuirks = new KnownQuirks();
+  readonly memories = new ChatMemories();
   /** The hosted tools that were last kept from each provider. */
-  droppedTools: Map<string, string>;
-  clientToolsOf: ClientToolsOf;
-}
+  readonly droppedTools = new BoundedMap<string, string>(256);
+  readonly clientTools: ClientTools;
 
-export async function createContext(host: GatewayHost): Promise<GatewayContext> {
-  const saved = new SavedClientTools(host.codexHome);
-  return {
-    host,
-    upstreams: await openUpstreams(),
-    knownQuirks: new KnownQuirks(),
-    memories: new ChatMemories(),
-    droppedTools: new BoundedMap(256),
-    clientToolsOf: async (threadId) => host.clientTools(threadId) ?? saved.of(threadId),
-  };
+  constructor(
+    readonly host: GatewayHost,
+    readonly upstreams: Upstreams,
+  ) {
+    this.clientTools = new ClientTools(host);
+  }
 }

@@ -1,5 +1,4 @@
 import { BoundedMap } from '../../base/bounded-map.js';
-import type { Model, Provider } from '../../config/provider-schema.js';
 import { type Exchange, mended, type Quirk, type Quirks } from '../../providers/kit/exchange.js';
 import type { Upstream } from '../../providers/kit/provider-type.js';
 import { numbersIn } from '../../providers/kit/read-refusal.js';
@@ -8,24 +7,25 @@ import type { TurnMemory } from './chat-memory.js';
 
 /** A quirk with its limit, which is 1 for one that is no limit. */
 type Found = [Quirk, number];
+type Route = Pick<Exchange, 'provider' | 'model'>;
 
 /** The quirks that have helped, by model, so that each costs one refused request in the life of a gateway. */
 export class KnownQuirks {
   readonly #byModel = new BoundedMap<string, Found[]>(1024);
 
-  of(provider: Provider, model: Model, turn: TurnMemory): Quirks {
-    return new Map([...(this.#byModel.get(keyOf(provider, model)) ?? []), ...turn.quirks]);
+  of(route: Route, turn: TurnMemory): Map<Quirk, number> {
+    return new Map([...(this.#byModel.get(keyOf(route)) ?? []), ...turn.quirks]);
   }
 
   /** Only a whole answer shows that they helped. One that was followed by the same refusal may not have. */
-  remember({ provider, model, quirks }: Exchange, turn: TurnMemory): void {
+  remember(route: Route, turn: TurnMemory, quirks: Quirks): void {
     const lasting = [...quirks].filter(([quirk]) => !quirk.passing && !turn.doubted.has(quirk));
-    if (lasting.length > 0) this.#byModel.set(keyOf(provider, model), lasting);
+    if (lasting.length > 0) this.#byModel.set(keyOf(route), lasting);
     turn.quirks = quirks;
   }
 }
 
-function keyOf({ type, baseUrl }: Provider, { upstream }: Model): string {
+function keyOf({ provider: { type, baseUrl }, model: { upstream } }: Route): string {
   return `${type} ${baseUrl} ${upstream}`;
 }
 

@@ -5,6 +5,7 @@ import t from 'tap';
 import { dialects } from '../../../harness/upstream/dialects/dialects.js';
 import { tempFolder } from '../../base/testing/temp-folder.js';
 import { configOf, loginFile } from '../../models/testing/fixtures.js';
+import { openUpstreams } from '../../providers/provider-types.js';
 import { callerOf } from '../../responses/caller.js';
 import { Passages } from '../../responses/history/passages.js';
 import { ResponseWriter } from '../../responses/response-writer.js';
@@ -13,7 +14,7 @@ import { asCodex, refusal, startProvider } from '../testing/start-fixture.js';
 import { say, strictly } from '../testing/strict-replies.js';
 import { askProvider } from './ask-provider.js';
 import { ChatMemories } from './chat-memory.js';
-import { createContext } from './gateway-context.js';
+import { GatewayContext } from './gateway-context.js';
 
 const search = { type: 'tool_search', description: 'Use tool_search.', parameters: { type: 'object' } };
 const namespace = (name, ...tools) => ({ type: 'namespace', name, description: 'Tools.', tools });
@@ -55,7 +56,10 @@ async function setUp(t) {
   const home = tempFolder(t);
   const credentialFile = path.join(tempFolder(t), 'auth.json');
   writeFileSync(credentialFile, loginFile(3600));
-  const context = await createContext({ codexHome: home, clientTools: () => clientTools, log() {} });
+  const context = new GatewayContext(
+    { codexHome: home, clientTools: () => clientTools, log() {} },
+    await openUpstreams(),
+  );
   t.teardown(() => Promise.all(Object.values(context.upstreams).map((upstream) => upstream.close())));
 
   return async (request, given) => {

@@ -1,16 +1,16 @@
 import type { Config } from '../../config/config-schema.js';
 import type { Provider } from '../../config/provider-schema.js';
-import { type Account, accountName } from '../../providers/kit/account.js';
+import type { Account } from '../../providers/kit/account.js';
 import type { Exchange } from '../../providers/kit/exchange.js';
 import { refuseCutHistory } from '../../providers/kit/translation/cut-prompt.js';
 import { typeOf, windowOf } from '../../providers/provider-types.js';
-import { observeUsage } from '../../providers/usage/observe-usage.js';
 import { cleanHistory } from '../../responses/history/clean-history.js';
+import { Passages } from '../../responses/history/passages.js';
 import { issuerOf } from '../../responses/history/seal.js';
-import type { ResponsesRequest } from '../../responses/request.js';
-import { bridgeSearch } from '../../responses/tools/bridge-search.js';
+import type { Items, ResponsesRequest } from '../../responses/request.js';
 import { isHosted, mergeTools, toolLists } from '../../responses/tools/tool-list.js';
 import { ToolMap } from '../../responses/tools/tool-map.js';
+import { bridgeSearch } from '../../responses/tools/tool-search.js';
 import { restoreClientTools } from '../client-tools/restore-client-tools.js';
 import type { ChatMemory } from './chat-memory.js';
 import type { GatewayContext } from './gateway-context.js';
@@ -21,16 +21,22 @@ type Known = 'request' | 'passages' | 'headers' | 'caller' | 'provider' | 'model
 export interface Asked extends Pick<Exchange, Known> {
   config: Config;
   memory: ChatMemory;
+  /** The request with its texts whole, which is parsed on first use. */
+  original: () => ResponsesRequest;
+  /** Its images were over the gateway's limit, and have been dropped. It is good only for a summary. */
+  lacksImages: boolean;
 }
 
-/** Signs in, and fits the request's tools and history to its provider. `asked` stays as it is. */
-export async function prepareExchange(context: GatewayContext, asked: Asked): Promise<Exchange> {
-  const { provider, model, memory } = asked;
+/** The part of an exchange that all attempts share. */
+type Prepared = Omit<Exchange, 'account' | 'usage' | 'quirks'>;
+
+/** Fits the request's tools and history to its provider. `asked` stays as it is. */
+export async function prepareExchange(context: GatewayContext, asked: Asked, account: Account): Promise<Prepared> {
+  const { provider, model } = asked;
   const type = typeOf(provider);
-  const account = await type.signIn(provider, context.host);
   const { servesNative = false } = type;
   const knowsCodex = type.knowsCodex?.(provider) ?? false;
-  const issuer = knowsCodex ? accountName(provider, account) : issuerOf(accountName(provider, account), model.upstream);
+  const issuer = issuerOf(provider, account.holder, knowsCodex ? undefined : model.upstream);
   refuseCutHistory(asked, issuer);
 
   const { request: declared, searchName } = await withEveryTool(context, asked);
@@ -39,25 +45,21 @@ export async function prepareExchange(context: GatewayContext, asked: Asked): Pr
   let tools: ToolMap | undefined;
   return {
     ...asked,
-    ...signedIn(context, asked, account),
     request,
     tools: () => (tools ??= new ToolMap(toolLists(request).flat(), searchName)),
     issuer,
     knowsCodex,
     window: windowOf(asked),
     wantedOutput: request.max_output_tokens ?? model.maxOutputTokens ?? type.outputLimit?.(model),
-    quirks: context.knownQuirks.of(provider, model, memory.turn),
     shown: { text: '' },
   };
 }
 
-/** The part of an exchange that changes when a login is renewed. */
-export function signedIn(
-  { host }: GatewayContext,
-  { config, provider }: Asked,
-  account: Account,
-): Pick<Exchange, 'account' | 'usage'> {
-  return { account, usage: observeUsage({ config, provider, identity: account.identity, log: host.log }) };
+/** The same request with another history, whose texts must be whole. */
+export function withInput(asked: Asked, input: Items): Asked {
+  const request = { ...asked.original(), input };
+  // Only the size of this is read, since the request refers to no passage.
+  return { ...asked, request, passages: new Passages(Buffer.from(JSON.stringify(request))) };
 }
 
 /** The request with every tool of the chat declared, or else with a search for them. */
@@ -67,7 +69,7 @@ async function withEveryTool(context: GatewayContext, asked: Asked): Promise<Ret
   const current = request.tools && caller.isCodex ? withoutLiteItems(request) : request;
   const bridged = bridgeSearch(current, provider.toolSearch);
   if (bridged.searchName !== undefined) return bridged;
-  return { ...bridged, request: await restoreClientTools(bridged.request, caller, context.clientToolsOf, passages) };
+  return { ...bridged, request: await restoreClientTools(bridged.request, caller, context.clientTools, passages) };
 }
 
 /** Moves Lite's tools to `tools`, and takes out those that only OpenAI can run. */

@@ -7,6 +7,34 @@ import type { Failure, PassingKind } from '../../responses/failure.js';
 const NOTICE_AFTER_MS = 1000;
 const NOTICE_EVERY_MS = 15_000;
 
+interface Rule {
+  /** The gateway gives up once it has tried this often and for this long. */
+  tries: number;
+  seconds: number;
+  /** The pause doubles from the first value to the second. */
+  pausesMs: [number, number];
+}
+
+/**
+ * Codex alone sends a request 30 times in 25 seconds after a server's error, and 6 times in 7 seconds after most other
+ * faults. No rule is shorter in either respect. The scenario `patience` runs the two side by side.
+ */
+const RULES: Record<PassingKind, Rule> = {
+  limit: { tries: 6, seconds: 60, pausesMs: [1000, 8000] },
+  busy: { tries: 30, seconds: 28, pausesMs: [250, 1000] },
+  loading: { tries: 30, seconds: 600, pausesMs: [1000, 2000] },
+  broken: { tries: 6, seconds: 7, pausesMs: [250, 4000] },
+  denied: { tries: 6, seconds: 7, pausesMs: [250, 4000] },
+  unreachable: { tries: 30, seconds: 60, pausesMs: [250, 2000] },
+  offline: { tries: 30, seconds: 600, pausesMs: [1000, 5000] },
+};
+
+/** For a program that has retries and a deadline of its own. */
+const BRIEF: Rule = { tries: 3, seconds: 0, pausesMs: [500, 1000] };
+
+/** A provider that asks for more has a spent quota, and the user will want to pick another model. */
+const LONGEST_WAIT_MS = { full: 300_000, brief: 20_000 };
+
 /**
  * The pauses between the attempts at one answer. The only wait that Codex shows is its own retry, so the gateway fails
  * the response with a code that Codex retries, and the same wait goes on when the request comes again.
@@ -48,34 +76,6 @@ export class Wait {
     return !reply.destroyed;
   }
 }
-
-interface Rule {
-  /** The gateway gives up once it has tried this often and for this long. */
-  tries: number;
-  seconds: number;
-  /** The pause doubles from the first value to the second. */
-  pausesMs: [number, number];
-}
-
-/**
- * Codex alone sends a request 30 times in 25 seconds after a server's error, and 6 times in 7 seconds after most other
- * faults. No rule is shorter in either respect. The scenario `patience` runs the two side by side.
- */
-const RULES: Record<PassingKind, Rule> = {
-  limit: { tries: 6, seconds: 60, pausesMs: [1000, 8000] },
-  busy: { tries: 30, seconds: 28, pausesMs: [250, 1000] },
-  loading: { tries: 30, seconds: 600, pausesMs: [1000, 2000] },
-  broken: { tries: 6, seconds: 7, pausesMs: [250, 4000] },
-  denied: { tries: 6, seconds: 7, pausesMs: [250, 4000] },
-  unreachable: { tries: 30, seconds: 60, pausesMs: [250, 2000] },
-  offline: { tries: 30, seconds: 600, pausesMs: [1000, 5000] },
-};
-
-/** For a program that has retries and a deadline of its own. */
-const BRIEF: Rule = { tries: 3, seconds: 0, pausesMs: [500, 1000] };
-
-/** A provider that asks for more has a spent quota, and the user will want to pick another model. */
-const LONGEST_WAIT_MS = { full: 300_000, brief: 20_000 };
 
 /** How long one request is tried again. Each kind of fault has its own allowance, so that none uses up another's. */
 export class Patience {

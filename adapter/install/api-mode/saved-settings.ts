@@ -5,7 +5,7 @@ import { isObject } from '../../base/json.js';
 import { JsonStore } from '../../base/json-store.js';
 import { defaultStateDirectory } from '../../config/default-paths.js';
 import { PROVIDER_ID } from '../../host/executor-command.js';
-import { configuredCatalog } from '../../models/native/configured-catalog.js';
+import { configuredCatalog } from '../../models/native/native-rows.js';
 import type { Settings } from './user-settings.js';
 
 export const PROVIDER_KEY = `model_providers.${PROVIDER_ID}`;

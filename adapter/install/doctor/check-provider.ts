@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { shellWord } from '../../base/shell-word.js';
 import type { Config } from '../../config/config-schema.js';
 import type { Provider } from '../../config/provider-schema.js';
-import { readLogin } from '../../providers/codex/read-login.js';
+import { readLogin } from '../../providers/codex/sign-in.js';
 import { readKey } from '../../providers/kit/account.js';
 import { findOffer, ListingError, type Offers } from '../../providers/kit/offer.js';
 import { offersOf } from '../../providers/provider-types.js';

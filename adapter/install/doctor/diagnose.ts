@@ -67,7 +67,7 @@ export async function checkEngine(engine: string, stateDirectory: string): Promi
   return ok(`Codex ${version} at ${engine}.`);
 }
 
-export async function checkPicker(config: Config, target: Target): Promise<Finding[]> {
+async function checkPicker(config: Config, target: Target): Promise<Finding[]> {
   const { ok, warning } = findingsAbout('picker');
   const { models, warnings } = await readPicker(config, target);
   const shown = models.filter(({ hidden }) => !hidden).length;

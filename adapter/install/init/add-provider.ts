@@ -5,7 +5,7 @@ import { UserError } from '../../base/errors.js';
 import { writePrivateFile } from '../../base/private-files.js';
 import type { Provider } from '../../config/provider-schema.js';
 import { nativeRows } from '../../models/native/native-rows.js';
-import { refuseNativeAliases } from '../../models/routing/resolve-model.js';
+import { refuseNativeAliases } from '../../models/native/resolve-model.js';
 import { readKey } from '../../providers/kit/account.js';
 import { ListingError, type Offers } from '../../providers/kit/offer.js';
 import { offersOf } from '../../providers/provider-types.js';
@@ -88,7 +88,7 @@ async function survey(
  * What a provider has, once it has loaded its model. A provider that gives no list can still be added, so the reason
  * is returned. Only a refused key is thrown.
  */
-export async function awaitOffers(provider: Provider, ask: Ask): Promise<Offers | ListingError> {
+async function awaitOffers(provider: Provider, ask: Ask): Promise<Offers | ListingError> {
   const deadline = Date.now() + PATIENCE_MS;
   for (let isFirst = true; ; isFirst = false) {
     try {

@@ -6,6 +6,7 @@ import { execa } from 'execa';
 import { UserError } from '../../base/errors.js';
 import { resolvePath } from '../../base/resolve-path.js';
 import { type Provider, variableSchema } from '../../config/provider-schema.js';
+import { isHeaderValue } from '../../providers/kit/account.js';
 import { typeOf } from '../../providers/provider-types.js';
 import type { Preset } from './presets.js';
 import type { InitOptions, Questions } from './questions.js';
@@ -37,7 +38,7 @@ export async function chooseCredential(
 
   const newKey = (options.keyStdin ? await text(process.stdin) : await findKey(preset, options, questions))?.trim();
   if (newKey === undefined) return { fields: {} };
-  if (!/^[\x21-\x7e]+$/.test(newKey)) throw new UserError('That is not a key. Give the key alone, with no spaces.');
+  if (!isHeaderValue(newKey)) throw new UserError('That is not a key. Give the key alone, with no spaces.');
   return { fields: { apiKeyFile: path.join(folder, 'keys', id) }, newKey };
 }
 

@@ -1,13 +1,16 @@
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { BoundedMap } from '../../base/bounded-map.js';
 import { errorMessage } from '../../base/errors.js';
 import { createEventLog } from '../../base/event-log.js';
 import { isObject } from '../../base/json.js';
 import { JsonStore } from '../../base/json-store.js';
+import { endpointUrl } from '../../base/urls.js';
 import type { Config } from '../../config/config-schema.js';
 import type { Provider } from '../../config/provider-schema.js';
 import { engineVersion } from '../../engines/ask-engine.js';
 import { keyAccount } from '../../providers/kit/account.js';
+import type { JsonRequest } from '../../providers/kit/http/connections.js';
 import { typeOf } from '../../providers/provider-types.js';
 import { omitFields, type Row, rowsIn } from '../../responses/catalog-row.js';
 import type { NativeSource } from '../native/native-rows.js';
@@ -16,7 +19,6 @@ const TIMEOUT_MS = 30_000;
 const PATIENCE_MS = 5000;
 const FRESH_MS = 5 * 60 * 1000;
 const RETRY_MS = 15 * 1000;
-const MAX_PROVIDERS = 256;
 
 export interface Listing {
   /** Who was asked, with whose credentials. Another's listing is no use. */
@@ -28,48 +30,39 @@ export interface Listing {
   failure?: string;
 }
 
-interface ListingRequest {
-  headers: Record<string, string | undefined>;
-  /** The engine's version. OpenAI lists only the models that it can run. */
-  clientVersion?: string | undefined;
-}
+type ListingRequest = Pick<JsonRequest, 'headers' | 'query'>;
 
 /** A cache for the process, by file. */
-const caches = new Map<string, ListingCache>();
+const caches = new BoundedMap<string, ListingCache>(256);
 
 /** The listing of each provider that has one: a second subscription, or another Lockstep gateway. */
 export async function listProviders(config: Config, source: NativeSource): Promise<Map<Provider, Listing>> {
   const { providers, stateDirectory, gatewayEngine = source.engine } = config;
-  const subscriptionListing = (provider: Provider): Promise<Listing> =>
-    providerListing(provider, stateDirectory, async () => ({
-      headers: (await typeOf(provider).signIn(provider, source)).headers,
-      clientVersion: await engineVersion(gatewayEngine, stateDirectory),
-    }));
-
+  const subscriptionRequest = async (provider: Provider): Promise<ListingRequest> => {
+    const { headers } = await typeOf(provider).signIn(provider, source);
+    // OpenAI lists only the models that the engine's version can run.
+    const version = await engineVersion(gatewayEngine, stateDirectory);
+    return { headers, query: version ? { client_version: version } : undefined };
+  };
   const listings = providers
     .filter((provider) => typeOf(provider).servesNative || provider.remoteModels)
     .map(async (provider) => {
-      const listing = provider.remoteModels ? remoteListing(provider, stateDirectory) : subscriptionListing(provider);
-      return [provider, await listing] as const;
+      const prepare = provider.remoteModels ? undefined : () => subscriptionRequest(provider);
+      return [provider, await providerListing(provider, stateDirectory, prepare)] as const;
     });
   return new Map(await Promise.all(listings));
 }
 
-export function remoteListing(provider: Provider, stateDirectory: string): Promise<Listing> {
-  return providerListing(provider, stateDirectory, () => ({ headers: keyAccount(provider).headers }));
-}
-
 /**
- * The models that a provider lists. Only the first call ever waits for it, and not for long. After that the saved answer is given at
- * once, offline too, and renewed in the background.
+ * The models that a provider lists. Only the first call ever waits for it, and not for long. After that the saved
+ * answer is given at once, offline too, and renewed in the background. Another gateway needs only its key.
  */
 export function providerListing(
   provider: Provider,
   stateDirectory: string,
-  prepare: () => ListingRequest | Promise<ListingRequest>,
+  prepare = (): ListingRequest | Promise<ListingRequest> => keyAccount(provider),
 ): Promise<Listing> {
   const file = path.join(stateDirectory, 'listings', `${provider.id}.json`);
-  if (caches.size > MAX_PROVIDERS) caches.clear();
   const cache = caches.get(file) ?? new ListingCache(file, stateDirectory);
   caches.set(file, cache);
 
@@ -125,10 +118,9 @@ class ListingCache {
 }
 
 /** A provider's `GET /models`, without the instructions, which a provider never supplies. */
-async function fetchListing({ baseUrl }: Provider, { headers, clientVersion }: ListingRequest): Promise<Row[]> {
-  const { getModels } = await import('../../providers/kit/http/get-models.js');
-  const query: Record<string, string> = clientVersion ? { client_version: clientVersion } : {};
-  const { status, answer } = await getModels(baseUrl, { headers, query, timeoutMs: TIMEOUT_MS });
+async function fetchListing({ baseUrl }: Provider, { headers, query }: ListingRequest): Promise<Row[]> {
+  const { askJson } = await import('../../providers/kit/http/connections.js');
+  const { status, answer } = await askJson(endpointUrl(baseUrl, '/models'), { headers, query, timeoutMs: TIMEOUT_MS });
   const rows = rowsIn(answer);
   if (status !== 200) throw new Error(`it answered ${status}`);
   if (rows.length === 0) throw new Error('its answer lists no Codex models');

@@ -4,9 +4,9 @@ import { UserError } from '../../base/errors.js';
 import { fileIdentity } from '../../base/file-identity.js';
 import { parseObject } from '../../base/json.js';
 import { rememberLast } from '../../base/remember-last.js';
+import { resolvePath } from '../../base/resolve-path.js';
 import { askEngine, engineVersion } from '../../engines/ask-engine.js';
 import { REVIEWER_SLUG, type Row, rowsIn } from '../../responses/catalog-row.js';
-import { configuredCatalog } from './configured-catalog.js';
 
 export interface NativeSource {
   /** The native engine's binary. */
@@ -61,4 +61,24 @@ function readCatalog(file: string): Promise<ReturnType<typeof parseObject>> {
 
 function isReviewer(row: Row): boolean {
   return row.slug === REVIEWER_SLUG;
+}
+
+interface Settings {
+  model_catalog_json?: unknown;
+  profile?: string;
+  profiles?: Record<string, Settings | undefined>;
+}
+
+/** The file that `model_catalog_json` names in the user's `config.toml`. */
+export async function configuredCatalog(configFile: string): Promise<string | undefined> {
+  try {
+    const text = new TextDecoder().decode(await readFile(configFile));
+    if (!text.includes('model_catalog_json')) return undefined;
+    const settings: Settings = (await import('smol-toml')).parse(text);
+    const file = settings.profiles?.[settings.profile ?? '']?.model_catalog_json ?? settings.model_catalog_json;
+    return typeof file === 'string' ? resolvePath(file, path.dirname(configFile)) : undefined;
+  } catch {
+    // The engine reports a broken file itself, and goes on without it.
+    return undefined;
+  }
 }

@@ -1,7 +1,7 @@
 import { listAliases } from '../../config/aliases.js';
 import type { Config } from '../../config/config-schema.js';
 import { omitFields, pickFields, REVIEWER_SLUG, type Row } from '../../responses/catalog-row.js';
-import { refuseNativeAliases, reviewer } from '../routing/resolve-model.js';
+import { refuseNativeAliases, reviewer } from '../native/resolve-model.js';
 import { aliasRow, defaultEffort, type RowSources } from './alias-row.js';
 import { needsNodeReplReview } from './strictest-review.js';
 

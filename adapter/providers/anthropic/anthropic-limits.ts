@@ -1,4 +1,5 @@
-import { headerNumber, isEpochSecond, type Limit, type ReplyHeaders } from '../kit/limit.js';
+import type { IncomingHttpHeaders } from 'node:http';
+import { headerNumber, isEpochSecond, type Limit } from '../kit/limit.js';
 
 const API_LIMITS = ['requests', 'tokens', 'input-tokens', 'output-tokens'];
 const PLAN_WINDOWS = [
@@ -7,8 +8,8 @@ const PLAN_WINDOWS = [
 ];
 
 /** The limits that a 429 names as spent, each with its reset. */
-export function anthropicLimits(headers: ReplyHeaders): Limit[] {
-  const header = (name: string): ReplyHeaders[string] => headers[`anthropic-ratelimit-${name}`];
+export function anthropicLimits(headers: IncomingHttpHeaders): Limit[] {
+  const header = (name: string): IncomingHttpHeaders[string] => headers[`anthropic-ratelimit-${name}`];
   const resets = new Map<string, number | undefined>();
 
   for (const name of API_LIMITS) {
@@ -30,7 +31,7 @@ export function anthropicLimits(headers: ReplyHeaders): Limit[] {
   });
 }
 
-function timestampSeconds(value: ReplyHeaders[string]): number | undefined {
+function timestampSeconds(value: IncomingHttpHeaders[string]): number | undefined {
   const isRfc3339 = typeof value === 'string' && /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/.test(value);
   return isRfc3339 ? Math.ceil(Date.parse(value) / 1000) : undefined;
 }

@@ -9,8 +9,15 @@ import { parseObject } from '../../base/json.js';
 import type { Usage } from '../../responses/response-writer.js';
 import type { Exchange } from '../kit/exchange.js';
 import type { StreamReader } from '../kit/http/protocol.js';
-import { cutOffFailure, overflowFailure, parseEvent, providerFailure, streamFailure } from '../kit/provider-failure.js';
-import { Answer, stoppedEarly } from '../kit/translation/answer.js';
+import {
+  cutOffFailure,
+  overflowFailure,
+  parseEvent,
+  providerFailure,
+  stoppedEarly,
+  streamFailure,
+} from '../kit/provider-failure.js';
+import { Answer } from '../kit/translation/answer.js';
 import { requireWholePrompt } from '../kit/translation/cut-prompt.js';
 import type { ThinkingState } from './to-messages.js';
 

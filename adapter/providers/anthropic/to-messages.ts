@@ -5,9 +5,9 @@ import type {
   TextBlockParam,
   ToolResultBlockParam,
 } from '@anthropic-ai/sdk/resources/messages';
+import type { Part } from '../../responses/history/content.js';
 import type { Step, Turn } from '../../responses/history/conversation.js';
-import type { Part } from '../../responses/history/parts.js';
-import { CallIds } from '../kit/translation/call-ids.js';
+import { uniqueCallIds } from '../kit/translation/call-ids.js';
 
 type UserBlock = TextBlockParam | ImageBlockParam | ToolResultBlockParam;
 type Message = { role: 'user'; content: UserBlock[] } | { role: 'assistant'; content: ContentBlockParam[] };
@@ -18,7 +18,7 @@ export type ThinkingState = { type: 'thinking'; signature: string } | { type: 'r
 export const cacheMarker = { type: 'ephemeral' } as const;
 
 export function toMessages(turns: Turn[]): Message[] {
-  const ids = new CallIds(/^[\w-]+$/);
+  const unique = uniqueCallIds(/^[\w-]+$/);
   const messages: Message[] = [];
   for (const turn of turns) {
     if (turn.role === 'user') {
@@ -34,7 +34,7 @@ export function toMessages(turns: Turn[]): Message[] {
     const steps = turn.steps.slice(0, turn.steps.findLastIndex(({ type }) => type !== 'reasoning') + 1);
     const content = steps.map((step): ContentBlockParam => {
       if (step.type !== 'call') return step.type === 'text' ? step : toThinking(step);
-      const id = ids.unique(step.call_id);
+      const id = unique(step.call_id);
       results.push({ type: 'tool_result', tool_use_id: id, content: step.result.map(toBlock) });
       return { type: 'tool_use', id, name: step.name, input: step.input };
     });

@@ -1,6 +1,7 @@
 import type { CompletionUsage } from 'openai/resources/completions';
 import { parseObject } from '../../base/json.js';
 import type { Usage } from '../../responses/response-writer.js';
+import type { PlainCall } from '../../responses/tools/tool-map.js';
 import type { Exchange } from '../kit/exchange.js';
 import type { StreamReader } from '../kit/http/protocol.js';
 import {
@@ -9,11 +10,11 @@ import {
   overflowFailure,
   parseEvent,
   providerFailure,
+  stoppedEarly,
   streamFailure,
 } from '../kit/provider-failure.js';
-import { Answer, stoppedEarly } from '../kit/translation/answer.js';
-import { CallAssembler, type CallFragment } from './call-assembler.js';
-import { addDetail, type ReasoningDetail, type ReasoningState } from './reasoning-state.js';
+import { Answer } from '../kit/translation/answer.js';
+import type { ReasoningDetail, ReasoningState } from './to-chat-messages.js';
 
 /** Mistral sends its reasoning, and the text after it, as parts. */
 interface ContentPart {
@@ -30,7 +31,7 @@ interface Delta {
   tool_calls?: CallFragment[] | null;
 }
 
-export interface Chunk {
+interface Chunk {
   choices?: { delta?: Delta; finish_reason?: string | null; error?: unknown }[] | null;
   usage?: (Partial<CompletionUsage> & { prompt_cache_hit_tokens?: number }) | null;
   error?: unknown;
@@ -128,4 +129,53 @@ export class ChunkReader implements StreamReader {
       reasoning: usage?.completion_tokens_details?.reasoning_tokens ?? 0,
     };
   }
+}
+
+/** OpenRouter streams a signed block in fragments, and takes back only the whole. */
+function addDetail(details: ReasoningDetail[], fragment: ReasoningDetail): void {
+  const last = details.at(-1);
+  const continues = last && last.type === fragment.type && last.index === fragment.index;
+  if (!continues || fragment.type === 'reasoning.encrypted') return void details.push(fragment);
+
+  const { text, summary, ...rest } = fragment;
+  if (text) last.text = (last.text ?? '') + text;
+  if (summary) last.summary = (last.summary ?? '') + summary;
+  Object.assign(last, Object.fromEntries(Object.entries(rest).filter(([, value]) => value)));
+}
+
+export interface CallFragment {
+  index?: number;
+  id?: string | null;
+  function?: { name?: string | null; arguments?: unknown };
+  extra_content?: unknown;
+}
+
+/**
+ * Puts calls together from their fragments. OpenAI numbers them, Gemini does not, Ollama has numbered them all zero,
+ * and some servers repeat the id and the name in every fragment, or send the arguments as an object.
+ */
+class CallAssembler {
+  readonly calls: (PlainCall & { extra?: unknown })[] = [];
+  readonly #byIndex = new Map<number | undefined, CallAssembler['calls'][number]>();
+
+  add({ index, id, function: part, extra_content }: CallFragment): void {
+    const given = part?.arguments ?? '';
+    const text = typeof given === 'string' ? given : JSON.stringify(given);
+    let call = this.#byIndex.get(index) ?? (part?.name || id ? undefined : this.calls.at(-1));
+    if (!call || (part?.name && beginsAnother(call, id, text))) {
+      call = { call_id: '', name: '', arguments: '' };
+      this.calls.push(call);
+    }
+    this.#byIndex.set(index, call);
+    call.call_id ||= id ?? '';
+    call.name ||= part?.name ?? '';
+    // A few servers announce a call with empty arguments, and then send the real ones.
+    call.arguments = call.arguments === '{}' && text !== '' ? text : call.arguments + text;
+    call.extra ??= extra_content;
+  }
+}
+
+function beginsAnother(call: PlainCall, id: CallFragment['id'], text: string): boolean {
+  if (id && call.call_id) return id !== call.call_id;
+  return text.startsWith('{') && parseObject(call.arguments) !== undefined;
 }

@@ -3,10 +3,10 @@ import type {
   ChatCompletionContentPart,
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
+import { type Part, textOf, textPart } from '../../responses/history/content.js';
 import { type Conversation, splitResult, type Step } from '../../responses/history/conversation.js';
-import { type Part, textOf, textPart } from '../../responses/history/parts.js';
 import type { Quirks } from '../kit/exchange.js';
-import { CallIds } from '../kit/translation/call-ids.js';
+import { uniqueCallIds } from '../kit/translation/call-ids.js';
 import {
   contentRequired,
   reasoningRefused,
@@ -15,12 +15,30 @@ import {
   signatureRequired,
   strictTurns,
 } from './quirks.js';
-import type { ReasoningState } from './reasoning-state.js';
+
+/** One of OpenRouter's `reasoning_details`. */
+export interface ReasoningDetail {
+  type?: string;
+  index?: number;
+  text?: string;
+  summary?: string;
+}
+
+/** What a sealed reasoning item holds. Its text is the item's summary. */
+export interface ReasoningState {
+  /** Where the text came: in a field of its own, in the content between tags, or in Mistral's parts of the content. */
+  field?: 'reasoning_content' | 'reasoning' | 'content' | 'parts';
+  /** Default: `<think>` and `</think>`. */
+  tags?: readonly [string, string];
+  details?: ReasoningDetail[];
+  /** Gemini's `extra_content` of each call, by position. */
+  extras?: unknown[];
+}
 
 const foreignCall = { google: { thought_signature: 'skip_thought_signature_validator' } };
 
 export function toChatMessages({ system, turns }: Conversation, quirks: Quirks): ChatCompletionMessageParam[] {
-  const ids = new CallIds(quirks.has(shortCallIds) ? /^[A-Za-z\d]{9}$/ : /^.{1,40}$/);
+  const unique = uniqueCallIds(quirks.has(shortCallIds) ? /^[A-Za-z\d]{9}$/ : /^.{1,40}$/);
   const messages: ChatCompletionMessageParam[] = [];
   if (system.length > 0) messages.push({ role: 'system', content: system.join('\n\n') });
 
@@ -36,9 +54,7 @@ export function toChatMessages({ system, turns }: Conversation, quirks: Quirks):
     addUser(turn.role === 'user' ? turn.parts : []);
     if (turn.role === 'user') continue;
 
-    const calls = turn.steps
-      .filter((step) => step.type === 'call')
-      .map((call) => ({ call, id: ids.unique(call.call_id) }));
+    const calls = turn.steps.filter((step) => step.type === 'call').map((call) => ({ call, id: unique(call.call_id) }));
     const { message, extras } = withReasoning(turn.steps, quirks);
     if (calls.length > 0) {
       message.tool_calls = calls.map(({ id, call }, index) => ({

@@ -1,7 +1,8 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { isObject } from '../../base/json.js';
-import { headerNumber, isEpochSecond, type Limit, type ReplyHeaders, type Window } from '../kit/limit.js';
+import { headerNumber, isEpochSecond, type Limit, type Window } from '../kit/limit.js';
 
-export function codexHeaderLimits(headers: ReplyHeaders): Limit[] {
+export function codexHeaderLimits(headers: IncomingHttpHeaders): Limit[] {
   return limits((window) =>
     ['used-percent', 'window-minutes', 'reset-at'].map((field) => headerNumber(headers[`x-codex-${window}-${field}`])),
   );

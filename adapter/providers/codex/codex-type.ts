@@ -1,6 +1,5 @@
 import type { ProviderType } from '../kit/provider-type.js';
 import { codexEventLimits, codexHeaderLimits } from './codex-limits.js';
-import { loginAccount } from './sign-in.js';
 
 /** A ChatGPT subscription, through a login of its own. */
 export const codexType: ProviderType = {
@@ -9,7 +8,7 @@ export const codexType: ProviderType = {
   servesNative: true,
   knowsCodex: () => true,
   takesLogin: true,
-  signIn: loginAccount,
+  signIn: async (provider, access) => (await import('./sign-in.js')).loginAccount(provider, access),
   limits: {
     title: (id) => `Codex · ${id}`,
     inReply: (_, headers) => codexHeaderLimits(headers),

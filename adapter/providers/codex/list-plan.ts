@@ -1,7 +1,7 @@
 import { engineVersion } from '../../engines/ask-engine.js';
 import type { Offers, Survey } from '../kit/offer.js';
 import { listOffers } from '../kit/offers/list-offers.js';
-import { loginError } from './read-login.js';
+import { loginError } from './sign-in.js';
 
 /** Asks which models the subscription has. OpenAI lists only those that the engine's version can run. */
 export async function listPlan(survey: Survey): Promise<Offers> {

@@ -1,13 +1,11 @@
 import { httpUpstream } from '../kit/http/http-upstream.js';
-import type { Protocol } from '../kit/http/protocol.js';
 import type { Upstream } from '../kit/provider-type.js';
 import { codexHeaders, responsesProtocol } from '../responses/protocol.js';
 
 /** The subscription speaks Responses, and takes a request as Codex wrote it. */
-export const codexProtocol: Protocol = {
-  ...responsesProtocol,
-  headers: codexHeaders,
-  body: ({ request, model }) => ({ ...request, model: model.upstream, stream: true }),
-};
-
-export const open = (): Upstream => httpUpstream(codexProtocol);
+export const open = (): Upstream =>
+  httpUpstream({
+    ...responsesProtocol,
+    headers: codexHeaders,
+    body: ({ request, model }) => ({ ...request, model: model.upstream, stream: true }),
+  });

@@ -1,12 +1,28 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { awakeTimeout } from '../../base/awake-timeout.js';
 import { UserError } from '../../base/errors.js';
+import { fileIdentity } from '../../base/file-identity.js';
+import { isObject, parseObject, tryParse } from '../../base/json.js';
 import { withLock } from '../../base/private-files.js';
+import { shellWord } from '../../base/shell-word.js';
 import type { Provider } from '../../config/provider-schema.js';
-import type { Access, Account } from '../kit/account.js';
-import { type Login, loginError, readLogin } from './read-login.js';
+import { asClientOf } from '../../engines/engine-client.js';
+import { StdioEngine } from '../../engines/stdio-engine.js';
+import { type Access, type Account, isHeaderValue } from '../kit/account.js';
 
 const EXPIRY_MARGIN_MS = 60_000;
+const RENEWAL_MS = 15_000;
+const SETTINGS = ['cli_auth_credentials_store="file"', 'features.plugins=false', 'features.apps=false'];
+
+interface Login {
+  token: string;
+  account: string;
+  /** Epoch milliseconds. Infinite when the token does not say. */
+  expiresAt: number;
+  /** The file's identity, unless the file changed while it was read. */
+  identity: string | undefined;
+}
 
 /** The renewals that this process has under way, by file, so that the requests which wait for one share it. */
 const renewals = new Map<string, Promise<Login>>();
@@ -38,7 +54,6 @@ async function renew(provider: Provider, file: string, stale: Login, engine: str
   if (path.basename(file) !== 'auth.json') {
     throw loginError(provider, file, `cannot renew ${file}, because Codex renews only a file named auth.json`);
   }
-  const { refreshLogin } = await import('./refresh-login.js');
   const home = path.dirname(file);
   // Not a lock on the file itself: the engine needs the name auth.json.lock for its own.
   await withLock(path.join(home, 'lockstep-renewal'), async () => {
@@ -49,6 +64,22 @@ async function renew(provider: Provider, file: string, stale: Login, engine: str
   const login = readLogin(provider, file);
   if (login.expiresAt < Date.now()) throw loginError(provider, file, 'has an expired login that Codex could not renew');
   return login;
+}
+
+/**
+ * Has an engine renew the login in `home`. A refresh token works once, so Lockstep never spends one or writes the
+ * file itself. An engine renews an expiring login unasked; `force` is for one that looks live. Whether it worked shows
+ * in the file.
+ */
+async function refreshLogin(engine: string, home: string, { force }: { force: boolean }): Promise<void> {
+  const server = await StdioEngine.start({
+    engine,
+    args: ['app-server', ...SETTINGS.flatMap((setting) => ['-c', setting])],
+    env: { CODEX_HOME: home, CODEX_SQLITE_HOME: undefined, CODEX_API_KEY: undefined, CODEX_ACCESS_TOKEN: undefined },
+  });
+  const cancel = awakeTimeout(() => server.close(), RENEWAL_MS);
+  await asClientOf(server, (call) => call('account/read', { refreshToken: force })).catch(() => {});
+  cancel();
 }
 
 function refuseNativeLogin({ id }: Provider, file: string, codexHome: string): void {
@@ -64,4 +95,28 @@ function refuseNativeLogin({ id }: Provider, file: string, codexHome: string): v
 
 function isExpiring({ expiresAt }: Login): boolean {
   return expiresAt < Date.now() + EXPIRY_MARGIN_MS;
+}
+
+/** The ChatGPT login in a file that `codex login` wrote. */
+export function readLogin(provider: Provider, file: string): Login {
+  const before = fileIdentity(file);
+  if (before === undefined) throw loginError(provider, file, `cannot read ${file}`);
+  const tokens = parseObject(readFileSync(file, 'utf8'))?.tokens;
+  const { access_token: token, account_id: account } = isObject(tokens) ? tokens : {};
+  if (!isHeaderValue(token) || !isHeaderValue(account)) {
+    throw loginError(provider, file, `finds no ChatGPT login in ${file}`);
+  }
+  return { token, account, expiresAt: expiry(token), identity: before === fileIdentity(file) ? before : undefined };
+}
+
+export function loginError({ id }: Provider, file: string, problem: string): UserError {
+  const home = shellWord(path.dirname(file));
+  return new UserError(
+    `Provider "${id}" ${problem}. Sign in with: CODEX_HOME=${home} codex -c cli_auth_credentials_store=file login`,
+  );
+}
+
+function expiry(token: string): number {
+  const claims = tryParse(Buffer.from(token.split('.')[1] ?? '', 'base64url').toString());
+  return isObject(claims) && typeof claims.exp === 'number' ? claims.exp * 1000 : Infinity;
 }

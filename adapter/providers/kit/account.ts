@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { digest } from '../../base/digest.js';
 import { errorMessage, UserError } from '../../base/errors.js';
 import type { Provider } from '../../config/provider-schema.js';
 
@@ -41,16 +40,6 @@ export function keyAccount(provider: Provider, { newKey }: Pick<Access, 'newKey'
   };
 }
 
-/** Names the provider and the account in sealed reasoning. */
-export function accountName({ type, baseUrl }: Provider, { holder = '' }: Account): string {
-  return digest(`${type} ${baseUrl} ${holder}`, 12);
-}
-
-/** Local servers take any word for a key, so one that is shorter than `leastLength` is no secret. */
-export function withoutSecret(text: string, { secret = '' }: Account, leastLength: number): string {
-  return secret.length >= leastLength ? text.replaceAll(secret, '[key]') : text;
-}
-
 /** The provider's key, read anew each time so that a changed one applies at once. A local server has none. */
 export function readKey({ id, apiKeyFile, apiKeyEnv }: Provider): string | undefined {
   const source = apiKeyFile ?? apiKeyEnv;
@@ -63,7 +52,7 @@ export function readKey({ id, apiKeyFile, apiKeyEnv }: Provider): string | undef
         'An app started from the Dock sees no shell variables, so use "apiKeyFile" there.',
     );
   }
-  if (!/^[\x21-\x7e]+$/.test(key)) {
+  if (!isHeaderValue(key)) {
     throw new UserError(`Provider "${id}" has no usable key. ${source} must hold the key alone, as plain text.`);
   }
   return key;
@@ -77,4 +66,9 @@ function readKeyFile(id: string, file: string): string {
       cause,
     });
   }
+}
+
+/** Whether a key or token can go into a header. */
+export function isHeaderValue(value: unknown): value is string {
+  return typeof value === 'string' && /^[\x21-\x7e]+$/.test(value);
 }

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { RateLimitWindow } from '#protocol/v2';
 
 export type Window = RateLimitWindow & { resetsAt: number };
@@ -9,20 +10,18 @@ export interface Limit {
   secondary: Window | null;
 }
 
-export type ReplyHeaders = Record<string, string | string[] | undefined>;
-
 /** How a type of provider tells of an account's limits. */
 export interface LimitReader {
   /** The name of a limit's row in the client. */
   title(providerId: string, limitName: string): string;
   /** `lifted` says that no earlier limit holds any more. */
-  inReply(status: number, headers: ReplyHeaders): Limit[] | 'lifted';
+  inReply(status: number, headers: IncomingHttpHeaders): Limit[] | 'lifted';
   inEvent?(event: unknown): Limit[];
 }
 
 /** Neither method throws or waits, so that watching usage cannot fail or delay a request. */
 export interface UsageObserver {
-  reply: (status: number, headers: ReplyHeaders) => void;
+  reply: (status: number, headers: IncomingHttpHeaders) => void;
   event: (event: unknown) => void;
 }
 
@@ -32,6 +31,6 @@ export function isEpochSecond(value: unknown): value is number {
 }
 
 /** Only plain decimal digits count. `Number` alone would take an empty header for zero. */
-export function headerNumber(value: ReplyHeaders[string]): number | undefined {
+export function headerNumber(value: IncomingHttpHeaders[string]): number | undefined {
   return typeof value === 'string' && /^\d+(\.\d+)?$/.test(value) ? Number(value) : undefined;
 }

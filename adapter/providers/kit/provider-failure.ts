@@ -1,6 +1,7 @@
 import { isObject, type JsonObject, parseObject, tryParse } from '../../base/json.js';
 import type { Provider } from '../../config/provider-schema.js';
 import { Failure, type FailureKind } from '../../responses/failure.js';
+import type { Usage } from '../../responses/response-writer.js';
 import type { Account } from './account.js';
 import type { Exchange } from './exchange.js';
 import { readRefusal, type Refusal } from './read-refusal.js';
@@ -44,9 +45,12 @@ export function cutOffFailure(provider: Provider): Failure {
   return providerFailure(provider, 'closed the stream before the answer was complete. Try again.', 'broken');
 }
 
-export function outputLimitFailure(provider: Provider, reason = 'max_output_tokens'): Failure {
+export function stoppedEarly({ provider, model }: Exchange, reason = 'max_output_tokens', usage: Usage): Failure {
   const predicate = `stopped the answer early (${reason}).`;
   if (reason.includes('filter')) return providerFailure(provider, predicate);
+  // A local server stops at the end of its window as it does at the output limit.
+  const isFull = usage.input + usage.output >= 0.98 * (model.contextWindow ?? Infinity);
+  if (isFull && usage.input > usage.output) return overflowFailure(provider);
   return providerFailure(provider, `${predicate} Ask it to go on, or raise the model's "maxOutputTokens".`, 'long');
 }
 
@@ -73,4 +77,9 @@ export function wordsOf(value: unknown): string | undefined {
   const words = wordsOf(value.error) ?? wordsOf(value.message) ?? wordsOf(value.detail);
   const raw = isObject(value.metadata) ? value.metadata.raw : undefined;
   return typeof raw === 'string' ? `${words}: ${wordsOf(tryParse(raw)) ?? raw}` : words;
+}
+
+/** Local servers take any word for a key, so one that is shorter than `leastLength` is no secret. */
+export function withoutSecret(text: string, { secret = '' }: Account, leastLength: number): string {
+  return secret.length >= leastLength ? text.replaceAll(secret, '[key]') : text;
 }

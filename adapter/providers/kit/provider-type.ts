@@ -6,12 +6,19 @@ import type { LimitReader } from './limit.js';
 import type { Offers, Survey } from './offer.js';
 
 /**
- * All that differs between types of provider. Every launch reads these facts, so code that talks to the provider is
- * loaded only by `listOffers` and `serving`.
+ * All that differs between types of provider. Every launch loads these facts, so a type imports the code that talks to
+ * its provider only when that is called for.
  */
 export interface ProviderType {
   /** For a type that the user picks for an address of their own. */
-  api?: Api;
+  api?: {
+    label: string;
+    hint?: string;
+    /** Guides often show the whole address of a request. This ending tells the API, and is no part of the base URL. */
+    ending: string;
+    /** Set for a server's own API, which lies at its root while its copies of others lie below `/v1`. */
+    isAtRoot?: boolean;
+  };
 
   /** The window of a model whose config states none. */
   window: number;
@@ -40,15 +47,6 @@ export interface ProviderType {
   /** Asks a provider which models it has, and what it knows of each. Throws a `ListingError` if it does not say. */
   listOffers(survey: Survey): Promise<Offers>;
   serving(): Promise<{ open: () => Upstream }>;
-}
-
-export interface Api {
-  label: string;
-  hint?: string;
-  /** Guides often show the whole address of a request. This ending tells the API, and is no part of the base URL. */
-  ending: string;
-  /** Set for a server's own API, which lies at its root while its copies of others lie below `/v1`. */
-  isAtRoot?: boolean;
 }
 
 /** Serves the providers of one type for the life of a gateway. Whether to ask again is for the gateway to decide. */

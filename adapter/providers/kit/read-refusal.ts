@@ -1,7 +1,7 @@
 // Sorts a provider's refusal by its status and codes. Words decide only what those leave open.
 import type { IncomingHttpHeaders } from 'node:http';
 import { isObject, tryParse } from '../../base/json.js';
-import type { FailureKind, PassingKind } from '../../responses/failure.js';
+import type { Failure, FailureKind } from '../../responses/failure.js';
 
 export interface Refusal {
   /** Undefined for an error inside a stream that gives no status of its own. */
@@ -10,12 +10,7 @@ export interface Refusal {
   body: string;
 }
 
-export interface Reading {
-  kind: FailureKind;
-  otherwise: PassingKind | undefined;
-  complaint: string;
-  waitMs: number | undefined;
-}
+type Reading = Pick<Failure, 'kind' | 'otherwise' | 'complaint' | 'waitMs'>;
 
 /** Validators quote what they were sent under other keys, such as `input`. */
 const COMPLAINT_KEYS = new Set('error errors message msg detail param loc code type status metadata raw'.split(' '));

@@ -2,7 +2,7 @@ import { isObject } from '../../base/json.js';
 import type { Offers, Survey } from '../kit/offer.js';
 import { entriesIn, listOffers } from '../kit/offers/list-offers.js';
 import { ollamaOffers } from '../kit/offers/ollama-offers.js';
-import type { Probe } from '../kit/offers/provider-probe.js';
+import type { Probe } from '../kit/offers/probe.js';
 
 /** Asks Ollama's own API which models it has. */
 export function listTags(survey: Survey): Promise<Offers> {

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/json.js';
+import { type Part, textOf, textPart } from '../../responses/history/content.js';
 import { type Conversation, splitResult, type Step } from '../../responses/history/conversation.js';
-import { type Part, textOf, textPart } from '../../responses/history/parts.js';
 
 interface Message {
   role: 'system' | 'user' | 'assistant' | 'tool';

@@ -1,11 +1,9 @@
 // What both readers of a Responses stream make of its events.
-import { mintId } from '../../responses/mint-id.js';
-import type { Item } from '../../responses/request.js';
+import { type Item, mintId } from '../../responses/request.js';
 import type { Usage } from '../../responses/response-writer.js';
 import type { PlainCall } from '../../responses/tools/tool-map.js';
 import type { Exchange } from '../kit/exchange.js';
-import { isError, parseEvent, streamFailure } from '../kit/provider-failure.js';
-import { stoppedEarly } from '../kit/translation/answer.js';
+import { isError, parseEvent, stoppedEarly, streamFailure } from '../kit/provider-failure.js';
 import { takesFunctionsOnly } from './quirks.js';
 
 export type StreamedItem = Item & { id?: string; status?: string };

@@ -1,7 +1,6 @@
 import { digest } from '../../base/digest.js';
 import { Failure } from '../failure.js';
-import { idPrefixes } from '../mint-id.js';
-import { type Item, type ItemOf, type Items, textMessage } from '../request.js';
+import { idPrefixes, type Item, type ItemOf, type Items, textMessage } from '../request.js';
 import { unseal } from './seal.js';
 
 /** The provider that is to read a history. */

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../base/json.js';
 import type { Item, ItemOf, ResponsesRequest } from '../request.js';
 import type { PlainCall, ToolMap } from '../tools/tool-map.js';
-import { type Part, partsOf, textOf, textPart } from './parts.js';
+import { type Part, partsOf, textOf, textPart } from './content.js';
 
 export interface Call extends PlainCall {
   type: 'call';

@@ -4,8 +4,6 @@ import { markupEnding } from './markups.js';
 import { ReasoningTags, type TextListener } from './reasoning-tags.js';
 import { WrittenCalls } from './written-calls.js';
 
-export type { Tags, TextListener } from './reasoning-tags.js';
-
 /** The text of one answer, from which a server with no parser for this model has taken neither reasoning nor calls. */
 export class ModelText {
   readonly #tags: ReasoningTags;

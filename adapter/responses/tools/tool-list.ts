@@ -32,8 +32,13 @@ export function mapToolLists(request: ResponsesRequest, map: (list: Tools, index
   return { ...request, ...own, input };
 }
 
+export interface Callable {
+  tool: CallableTool;
+  namespace?: NamespaceTool;
+}
+
 /** Every tool that the model can call, out of its namespace. */
-export function callableTools(tools: Tools): { tool: CallableTool; namespace?: NamespaceTool }[] {
+export function callableTools(tools: Tools): Callable[] {
   return tools.flatMap((tool) => {
     if (tool.type === 'namespace') return tool.tools.map((member) => ({ tool: member, namespace: tool }));
     return isCallable(tool) ? [{ tool }] : [];

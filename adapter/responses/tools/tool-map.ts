@@ -1,6 +1,5 @@
 import { type JsonObject, parseObject } from '../../base/json.js';
-import { mintId } from '../mint-id.js';
-import type { CallableTool, CustomTool, Item, ItemOf, Tools } from '../request.js';
+import { type CallableTool, type CustomTool, type Item, type ItemOf, mintId, type Tools } from '../request.js';
 import { portableSchema, type PortableSchema } from './portable-schema.js';
 import { freeformInput, repairArguments, repairFreeform } from './repair-arguments.js';
 import { callableTools, namespaceOf } from './tool-list.js';

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { tokenizerFamily } from '../../models/routing/tokenizer-family.js';
+import { tokenizerFamily } from '../../models/tokenizer-family.js';
 import { overflow } from './overflow.js';
 
 const provider = (type, ...names) => ({

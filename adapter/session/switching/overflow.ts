@@ -1,5 +1,5 @@
 import type { Config } from '../../config/config-schema.js';
-import { CLAUDE, tokenizerFamily } from '../../models/routing/tokenizer-family.js';
+import { CLAUDE, tokenizerFamily } from '../../models/tokenizer-family.js';
 import type { Row } from '../../responses/catalog-row.js';
 
 /** The size of a history, as one model counted it. */

@@ -2,7 +2,7 @@ import type { Dispatcher } from 'undici';
 import { endpointUrl, isLoopback } from '../../../base/urls.js';
 import type { Exchange } from '../exchange.js';
 import type { Upstream } from '../provider-type.js';
-import { createDispatcher } from './create-dispatcher.js';
+import { createDispatcher } from './connections.js';
 import type { Protocol } from './protocol.js';
 import { streamAnswer } from './stream-answer.js';
 

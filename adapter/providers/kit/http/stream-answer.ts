@@ -52,7 +52,9 @@ export function streamAnswer(
       } catch (error) {
         hasFailed = true;
         reader.abandon?.();
-        resolve(error instanceof Failure ? error : unreadableFailure(provider, error));
+        // Any other error comes of an event that is JSON, but not of the form that the provider's type promises.
+        const predicate = `sent an event that cannot be read (${errorMessage(error)}). Check its "type".`;
+        resolve(error instanceof Failure ? error : providerFailure(provider, predicate, 'broken'));
         hangUp();
       }
     };
@@ -123,10 +125,4 @@ function connectionFailure(provider: Provider, error: Error, answered: boolean):
   const predicate = `cannot be reached at ${origin} (${error.message || code}). Check its "baseUrl" and that it is up.`;
   const kind = NO_NETWORK.test(code) ? 'offline' : NO_SERVER.test(code) ? 'unreachable' : 'broken';
   return providerFailure(provider, predicate, kind);
-}
-
-/** An event that is JSON, but not of the form that the provider's type promises. */
-function unreadableFailure(provider: Provider, error: unknown): Failure {
-  const predicate = `sent an event that cannot be read (${errorMessage(error)}). Check its "type".`;
-  return providerFailure(provider, predicate, 'broken');
 }

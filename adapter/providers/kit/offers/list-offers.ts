@@ -1,18 +1,17 @@
 import { isObject } from '../../../base/json.js';
-import { type Provider, serverRoot } from '../../../config/provider-schema.js';
 import { rowsIn } from '../../../responses/catalog-row.js';
 import { ListingError, type Offers, type Survey } from '../offer.js';
 import { type Entry, listedOffer } from './listed-offer.js';
 import { llamaCppOffers, lmStudioOffers } from './local-offers.js';
 import { ollamaOffers } from './ollama-offers.js';
-import { type Probe, type ProbeOptions, providerProbe, type Reply } from './provider-probe.js';
+import { Probe, type ProbeOptions, type Reply } from './probe.js';
 
 /** Where an API lists its models. */
 interface ModelList {
   route: string;
   /** The field of the answer that holds the list. */
   field: string;
-  read: (answer: unknown, probe: Probe, provider: Provider) => Promise<Offers>;
+  read: (answer: unknown, probe: Probe) => Promise<Offers>;
   /** For an address that has no such list. */
   advice: string;
 }
@@ -27,18 +26,18 @@ const USUAL_LIST: ModelList = {
 /** Asks a provider over HTTP which models it has, and what it knows of each. */
 export async function listOffers(survey: Survey, options: ProbeOptions = {}, list = USUAL_LIST): Promise<Offers> {
   const { id, baseUrl } = survey.provider;
-  const probe = providerProbe(survey, options);
+  const probe = new Probe(survey, options);
   // OpenRouter gives its list to anyone, so only another route can show that the key is wrong.
   if (id === 'openrouter' || new URL(baseUrl).hostname === 'openrouter.ai') await probe.ask('/key');
   const reply = await probe.ask(list.route);
 
-  const listed = reply.status === 200 ? await list.read(reply.answer, probe, survey.provider) : undefined;
+  const listed = reply.status === 200 ? await list.read(reply.answer, probe) : undefined;
   if (listed?.offers.length) return listed;
   const problem = `Provider "${id}" lists no models at ${baseUrl} (${reply.told}).`;
   throw new ListingError('unlisted', problem, fixFor(list, reply));
 }
 
-async function offersIn(answer: unknown, probe: Probe, { baseUrl }: Provider): Promise<Offers> {
+async function offersIn(answer: unknown, probe: Probe): Promise<Offers> {
   const entries = entriesIn(isObject(answer) ? answer.data : answer);
   if (entries.length === 0) {
     const rows = rowsIn(answer).filter(({ visibility }) => visibility === 'list');
@@ -52,7 +51,7 @@ async function offersIn(answer: unknown, probe: Probe, { baseUrl }: Provider): P
   const [loaded, studio] = await Promise.all([probe.tryOwn('/api/ps'), lmStudioOffers(offers, probe)]);
   if (studio || !Array.isArray(loaded?.models)) return { offers: studio ?? offers };
   const names = offers.map(({ model }) => model.upstream);
-  const asOllama = { type: 'ollama', baseUrl: serverRoot(baseUrl) } as const;
+  const asOllama = { type: 'ollama', baseUrl: probe.root } as const;
   return { offers: await ollamaOffers(names, { probe, loaded, ownApi: false }), asOllama };
 }
 

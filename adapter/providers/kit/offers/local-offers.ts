@@ -3,7 +3,7 @@ import { isObject } from '../../../base/json.js';
 import { count, modalities, type Offer, type Offers, tokens, whyUnfit } from '../offer.js';
 import { LOCAL_WINDOW } from '../provider-type.js';
 import { type Entry, listedOffer } from './listed-offer.js';
-import type { Probe } from './provider-probe.js';
+import type { Probe } from './probe.js';
 
 interface Properties {
   default_generation_settings?: { n_ctx?: number };
@@ -21,7 +21,7 @@ interface StudioModel {
 /** Both `meta.n_ctx` and `/props` give the window of one slot, which is what one request can use. */
 export async function llamaCppOffers(entries: Entry[], probe: Probe): Promise<Offers> {
   // Its list is public, and this route is not, so it also shows whether the key is right.
-  const { answer } = await probe.askOwn('/props');
+  const { answer } = await probe.ask('/props', probe.root);
   const properties: Properties = isObject(answer) ? answer : {};
   const offers = entries.flatMap((entry): Offer | [] => {
     const listed = listedOffer(entry);

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { isObject, type JsonObject } from '../../../base/json.js';
 import { count, modalities, type Offer, whyUnfit } from '../offer.js';
 import { LOCAL_WINDOW } from '../provider-type.js';
-import type { Probe } from './provider-probe.js';
+import type { Probe } from './probe.js';
 
 /** What Ollama gives a request that names no window, unless its owner has set another or has a very large GPU. */
 const UNASKED_WINDOW = 4096;

@@ -1,14 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type JsonObject, parseObject } from '../../../base/json.js';
-import type { Failure } from '../../../responses/failure.js';
 import { seal } from '../../../responses/history/seal.js';
-import { ModelText, type Tags } from '../../../responses/meaning/model-text.js';
-import { mintId } from '../../../responses/mint-id.js';
-import type { Item } from '../../../responses/request.js';
+import { ModelText } from '../../../responses/meaning/model-text.js';
+import type { Tags } from '../../../responses/meaning/reasoning-tags.js';
+import { type Item, mintId } from '../../../responses/request.js';
 import type { Usage } from '../../../responses/response-writer.js';
 import type { PlainCall } from '../../../responses/tools/tool-map.js';
 import { type Exchange, type Shown, startsOver, wantsJson } from '../exchange.js';
-import { outputLimitFailure, overflowFailure, providerFailure } from '../provider-failure.js';
+import { overflowFailure, providerFailure } from '../provider-failure.js';
 import { requireWholePrompt } from './cut-prompt.js';
 
 /** What a type of provider needs back of reasoning that text or a call brings to an end. */
@@ -198,13 +197,6 @@ export class Answer {
       if (!parsed.some((other) => isDeepStrictEqual(other, essence))) this.call(call);
     }
   }
-}
-
-/** A local server stops at the end of its window as it does at the output limit. */
-export function stoppedEarly({ provider, model }: Exchange, reason: string | undefined, usage: Usage): Failure {
-  const failure = outputLimitFailure(provider, reason);
-  const isFull = usage.input + usage.output >= 0.98 * (model.contextWindow ?? Infinity);
-  return failure.kind === 'long' && isFull && usage.input > usage.output ? overflowFailure(provider) : failure;
 }
 
 function essenceOf(call: Item): unknown {

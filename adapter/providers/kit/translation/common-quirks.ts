@@ -1,8 +1,8 @@
-import { countImages, withNewestImages } from '../../../responses/history/with-newest-images.js';
+import { countImages, withNewestImages } from '../../../responses/history/content.js';
 import type { Item, Items, ResponsesRequest } from '../../../responses/request.js';
 import { callableTools, toolLists } from '../../../responses/tools/tool-list.js';
 import { ToolMap } from '../../../responses/tools/tool-map.js';
-import { withFewerTools } from '../../../responses/tools/with-fewer-tools.js';
+import { withFewerTools } from '../../../responses/tools/tool-search.js';
 import type { Exchange, Quirk } from '../exchange.js';
 import { ABOUT_THE_PROMPT, numbersIn } from '../read-refusal.js';
 

@@ -1,7 +1,6 @@
 // Some servers drop what does not fit and answer all the same. Only their count of input tokens gives that away.
-import { leadingInstructions, leastTokens, leastTokensOf } from '../../../responses/history/prompt-text.js';
+import { countImages, leadingInstructions, leastTokens, leastTokensOf } from '../../../responses/history/content.js';
 import { seal, unseal } from '../../../responses/history/seal.js';
-import { countImages } from '../../../responses/history/with-newest-images.js';
 import type { Exchange } from '../exchange.js';
 import { overflowFailure, providerFailure } from '../provider-failure.js';
 
@@ -61,7 +60,8 @@ function tooFewSinceLast(exchange: Exchange, tokens: number): number | undefined
   const { input } = request;
   const bytes = passages.size;
   if (caller.purpose !== 'turn' || tokens > bytes) return undefined;
-  const setting = [caller.window, exchange.tools().functions.length, ...[...quirks].flat().map(nameOf)].join();
+  const mends = [...quirks].map(([{ name }, limit]) => `${name} ${limit}`);
+  const setting = [caller.window, exchange.tools().functions.length, ...mends].join();
   const last = memory.counted;
   const added = input.slice(last?.items);
   // Most templates drop earlier reasoning after a user's message, as which a note or a tool's image is sent too.
@@ -76,10 +76,6 @@ function tooFewSinceLast(exchange: Exchange, tokens: number): number | undefined
   const since = leastTokensOf(passages.whole(added));
   // A router's providers count one prompt a little differently.
   return tokens < 0.9 * last.tokens + 0.7 * since ? last.tokens + since : undefined;
-}
-
-function nameOf(quirkOrLimit: { name: string } | number): string | number {
-  return typeof quirkOrLimit === 'number' ? quirkOrLimit : quirkOrLimit.name;
 }
 
 function toolTokens({ tools }: Exchange): number {

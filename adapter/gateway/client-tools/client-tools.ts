@@ -8,19 +8,18 @@ import { parseObject } from '../../base/json.js';
 
 const dayMs = 86_400_000;
 
-/** Reads chats' client tools from the first line of their rollouts. No engine API returns them, and they never change. */
-export class SavedClientTools {
-  readonly #sessions: string;
-  readonly #remembered = new BoundedMap<string, DynamicToolSpec[]>(256);
+type Specs = readonly DynamicToolSpec[] | undefined;
 
-  constructor(codexHome: string) {
-    this.#sessions = path.join(codexHome, 'sessions');
-  }
+/** Finds chats' client tools, at need in the first line of a rollout. No engine API returns them, and they never change. */
+export class ClientTools {
+  readonly #remembered = new BoundedMap<string, Specs>(256);
 
-  /** Undefined if the chat is not saved. */
-  async of(threadId: string): Promise<DynamicToolSpec[] | undefined> {
-    const remembered = this.#remembered.get(threadId);
-    if (remembered) return remembered;
+  constructor(private readonly host: { codexHome: string; clientTools: (threadId: string) => Specs }) {}
+
+  /** Undefined if there is no record of the chat. */
+  async of(threadId: string): Promise<Specs> {
+    const known = this.host.clientTools(threadId) ?? this.#remembered.get(threadId);
+    if (known) return known;
 
     const file = await this.#findRollout(threadId);
     const meta = file && (parseObject(await firstLine(file))?.payload as { dynamic_tools?: DynamicToolSpec[] });
@@ -35,7 +34,8 @@ export class SavedClientTools {
     if (!/^[\da-f]{8}-[\da-f]{4}-7[\da-f-]{21}$/.test(threadId)) return undefined;
     const startedAt = Number.parseInt(threadId.slice(0, 13).replace('-', ''), 16);
     for (const offset of [0, -dayMs, dayMs]) {
-      const folder = path.join(this.#sessions, ...new Date(startedAt + offset).toISOString().slice(0, 10).split('-'));
+      const date = new Date(startedAt + offset).toISOString().slice(0, 10);
+      const folder = path.join(this.host.codexHome, 'sessions', ...date.split('-'));
       const names = await readdir(folder).catch(() => []);
       const name = names.find((candidate) => candidate.includes(threadId) && candidate.endsWith('.jsonl'));
       if (name) return path.join(folder, name);

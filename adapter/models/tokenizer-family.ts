@@ -1,6 +1,6 @@
-import { findAlias } from '../../config/aliases.js';
-import type { Config } from '../../config/config-schema.js';
-import { typeOf } from '../../providers/provider-types.js';
+import { findAlias } from '../config/aliases.js';
+import type { Config } from '../config/config-schema.js';
+import { typeOf } from '../providers/provider-types.js';
 
 export const CLAUDE = 'claude';
 const OPENAI = 'openai';

@@ -1,14 +1,13 @@
 import { chmodSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
-import { fileIdentity } from '../../base/file-identity.js';
-import { JsonStore } from '../../base/json-store.js';
-import { tempFolder } from '../../base/testing/temp-folder.js';
-import { configSchema } from '../../config/config-schema.js';
-import { anthropicLimits } from '../anthropic/anthropic-limits.js';
-import { codexEventLimits, codexHeaderLimits } from '../codex/codex-limits.js';
-import { observeUsage } from './observe-usage.js';
-import { usageRow, withGatewayUsage } from './with-gateway-usage.js';
+import { fileIdentity } from '../base/file-identity.js';
+import { JsonStore } from '../base/json-store.js';
+import { tempFolder } from '../base/testing/temp-folder.js';
+import { configSchema } from '../config/config-schema.js';
+import { anthropicLimits } from './anthropic/anthropic-limits.js';
+import { codexEventLimits, codexHeaderLimits } from './codex/codex-limits.js';
+import { observeUsage, usageRow, withGatewayUsage } from './usage.js';
 
 const reset = Math.floor(Date.now() / 1000) + 3600;
 const window = (usedPercent, windowDurationMins = 300) => ({ usedPercent, windowDurationMins, resetsAt: reset });

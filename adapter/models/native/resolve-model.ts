@@ -4,7 +4,7 @@ import type { Config } from '../../config/config-schema.js';
 import type { Provider } from '../../config/provider-schema.js';
 import { typeOf } from '../../providers/provider-types.js';
 import { REVIEWER_SLUG, type Row } from '../../responses/catalog-row.js';
-import { nativeRows, type NativeSource } from '../native/native-rows.js';
+import { nativeRows, type NativeSource } from './native-rows.js';
 
 const NO_REVIEWER =
   'Lockstep has no model to review this action. Set "reviewer" to an alias in the gateway config, ' +

@@ -1,0 +1,45 @@
+import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import { tryParse } from '../../../base/json.js';
+import { isLoopback } from '../../../base/urls.js';
+
+const MAX_JSON_BYTES = 16 * 2 ** 20;
+
+/** Connections to a provider at this URL: through the user's proxy, unless the provider is on this machine. */
+export function createDispatcher(url: URL, options: Agent.Options = {}): Dispatcher {
+  if (isLoopback(url)) return new Agent(options);
+  // Codex also honours ALL_PROXY, and a proxy that is written without its scheme. undici alone does neither.
+  const { https_proxy, HTTPS_PROXY, all_proxy, ALL_PROXY, http_proxy, HTTP_PROXY } = process.env;
+  const proxy = https_proxy || HTTPS_PROXY || all_proxy || ALL_PROXY || http_proxy || HTTP_PROXY || '';
+  const httpsProxy = proxy === '' || proxy.includes('://') ? proxy.replace(/^socks5h:/, 'socks5:') : `http://${proxy}`;
+  return new EnvHttpProxyAgent({ ...options, httpProxy: '', httpsProxy });
+}
+
+export interface JsonRequest {
+  headers: Record<string, string | undefined>;
+  query?: Record<string, string> | undefined;
+  timeoutMs: number;
+  /** Makes it a POST. */
+  body?: object | undefined;
+}
+
+/** Asks a provider one question, on a connection of its own. No redirect is followed, since the key would go with it. */
+export async function askJson(
+  url: URL,
+  { headers, query = {}, timeoutMs, body: sent }: JsonRequest,
+): Promise<{ status: number; answer: unknown }> {
+  for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
+
+  const dispatcher = createDispatcher(url, { maxResponseSize: MAX_JSON_BYTES });
+  try {
+    const { statusCode, body } = await request(url, {
+      dispatcher,
+      method: sent ? 'POST' : 'GET',
+      body: sent && JSON.stringify(sent),
+      headers: { 'user-agent': 'lockstep', 'content-type': sent && 'application/json', ...headers },
+      signal: AbortSignal.timeout(timeoutMs),
+    });
+    return { status: statusCode, answer: tryParse(await body.text()) };
+  } finally {
+    await dispatcher.destroy();
+  }
+}

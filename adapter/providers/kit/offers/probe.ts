@@ -1,0 +1,79 @@
+import { stripVTControlCharacters } from 'node:util';
+import { errorCode, errorMessage } from '../../../base/errors.js';
+import { isObject, type JsonObject } from '../../../base/json.js';
+import { endpointUrl } from '../../../base/urls.js';
+import { type Provider, serverRoot } from '../../../config/provider-schema.js';
+import type { Account } from '../account.js';
+import { askJson } from '../http/connections.js';
+import { ListingError, type Survey } from '../offer.js';
+import { withoutSecret, wordsOf } from '../provider-failure.js';
+
+const TIMEOUT_MS = 10_000;
+const MAX_WORDS_LENGTH = 500;
+
+export interface Reply {
+  status: number;
+  answer: unknown;
+  /** The status and the provider's own words, for a message. */
+  told: string;
+}
+
+export interface ProbeOptions {
+  /** For every route. */
+  query?: Record<string, string>;
+  /** The error for an account that the provider refuses, where a new key is not the remedy. */
+  refused?: (status: number) => Error;
+}
+
+/** Asks a provider about itself. None of this costs tokens. */
+export class Probe {
+  /** Where the routes begin that only some servers have, beside their `/v1`. */
+  readonly root: string;
+
+  constructor(
+    private readonly survey: Survey,
+    private readonly options: ProbeOptions,
+  ) {
+    this.root = serverRoot(survey.provider.baseUrl);
+  }
+
+  /** Throws if the provider is down, loading, or refuses the key. */
+  async ask(route: string, base = this.survey.provider.baseUrl, body?: object): Promise<Reply> {
+    const { provider, account } = this.survey;
+    const { query, refused } = this.options;
+    const request = { headers: account.headers, query, body, timeoutMs: TIMEOUT_MS };
+    const { status, answer } = await askJson(endpointUrl(base, route), request).catch((error: unknown) => {
+      throw unreachable(provider, error);
+    });
+    const told = describe(status, answer, account);
+    if (status === 503 && /\bloading\b/i.test(told)) {
+      const problem = `Provider "${provider.id}" is still loading its model (${told}).`;
+      throw new ListingError('loading', problem, 'Run this again when it has finished.');
+    }
+    if (status !== 401 && status !== 403) return { status, answer, told };
+    const fix = account.secret ? 'Give it a valid key.' : 'Give it a key with --key-stdin, --key-file or --key-env.';
+    throw refused?.(status) ?? new ListingError('refused', `Provider "${provider.id}" refuses access (${told}).`, fix);
+  }
+
+  /** Asks a route below the root. Undefined if this server does not have it. */
+  async tryOwn(route: string, body?: object): Promise<JsonObject | undefined> {
+    const reply = await this.ask(route, this.root, body).catch(() => undefined);
+    return reply?.status === 200 && isObject(reply.answer) ? reply.answer : undefined;
+  }
+}
+
+function unreachable({ id, baseUrl }: Provider, error: unknown): ListingError {
+  if (errorCode(error) === 'ERR_SSL_WRONG_VERSION_NUMBER') {
+    const problem = `Provider "${id}" does not speak HTTPS at ${baseUrl}.`;
+    return new ListingError('unreachable', problem, 'For a server on this machine, begin the URL with http://.');
+  }
+  const problem = `Provider "${id}" does not answer at ${baseUrl} (${errorMessage(error) || 'no connection'}).`;
+  return new ListingError('unreachable', problem, 'Check the URL, and that the server is running.');
+}
+
+/** A refusal may repeat the key, and its words go to a terminal. */
+function describe(status: number, answer: unknown, account: Account): string {
+  const words = stripVTControlCharacters(withoutSecret(wordsOf(answer) ?? '', account, 8));
+  const line = words.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return `HTTP ${status}${line && `: ${line.slice(0, MAX_WORDS_LENGTH)}`}`;
+}

@@ -1,0 +1,98 @@
+import { isObject } from '../../base/json.js';
+import type { Item, ItemOf, Items } from '../request.js';
+
+// What the items of a history hold: their parts, the text that a model reads, and their images.
+
+export interface TextPart {
+  type: 'text';
+  text: string;
+}
+
+export type Part = TextPart | { type: 'image'; url: string };
+
+type Content = ItemOf<'message'>['content'] | ItemOf<'function_call_output'>['output'];
+
+/** The content of a message or a result, without the blank texts that Anthropic refuses. */
+export function partsOf(content: Content): Part[] {
+  const parts = typeof content === 'string' ? [textPart(content)] : content.map(toPart);
+  return parts.filter((part) => part.type !== 'text' || /\S/.test(part.text));
+}
+
+function toPart(part: Exclude<Content, string>[number]): Part {
+  if ('text' in part) return textPart(part.text);
+  if ('image_url' in part) return { type: 'image', url: part.image_url };
+  return textPart(`[Content of type ${part.type} cannot be shown to this model.]`);
+}
+
+export function textPart(text: string): TextPart {
+  return { type: 'text', text };
+}
+
+export function textOf(parts: Part[]): string {
+  return parts
+    .filter((part) => part.type === 'text')
+    .map(({ text }) => text)
+    .join('\n\n');
+}
+
+/** Tokenizers split text about like this, and then split further. Chinese and Japanese have no spaces to split at. */
+const PIECE = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,3}|[^\s\p{L}\p{N}]?\p{L}{1,16}|\p{N}{1,3}|[^\s\p{L}\p{N}]{1,64}/gu;
+
+/**
+ * What a model reads of an item, whose texts must be whole. Leaves out reasoning, which templates may drop, and images,
+ * whose cost differs from model to model.
+ */
+export function itemText(item: Item, imageNote = ''): string {
+  if (item.type === 'function_call') return `${item.name} ${item.arguments}`;
+  if (item.type === 'custom_tool_call') return `${item.name} ${item.input}`;
+  if (item.type === 'agent_message') {
+    return item.content.map((part) => ('text' in part ? part.text : part.encrypted_content)).join('\n');
+  }
+  const content = item.type === 'message' ? item.content : 'output' in item ? item.output : [];
+  return partsOf(content)
+    .map((part) => (part.type === 'text' ? part.text : imageNote))
+    .join('\n');
+}
+
+export function leastTokens(text: string): number {
+  let count = 0;
+  for (PIECE.lastIndex = 0; PIECE.test(text);) count++;
+  return count;
+}
+
+export function leastTokensOf(items: Items): number {
+  return items.reduce((sum, item) => sum + leastTokens(itemText(item)), 0);
+}
+
+/** The instructions before the first message. */
+export function leadingInstructions(input: Items): Items {
+  const end = input.findIndex((item) => item.type !== 'message' || !['developer', 'system'].includes(item.role));
+  return end < 0 ? input : input.slice(0, end);
+}
+
+const note = { type: 'input_text', text: '[An image is left out here, because the provider refuses it.]' } as const;
+
+/**
+ * Puts a note in the place of all but the newest images. Those that the model is being shown just now always stay: if
+ * the provider refuses one of them, the user must hear of it.
+ */
+export function withNewestImages(input: Items, count: number): Items {
+  const firstNew = Math.min(input.length - 1, input.findLastIndex((item) => !('output' in item)) + 1);
+  let seen = 0;
+  const mended = input.toReversed().map((item, age) => {
+    const key = 'output' in item ? 'output' : 'content';
+    const parts = (item as Partial<Record<typeof key, string | { type: string }[]>>)[key];
+    if (!Array.isArray(parts)) return item;
+    const isNew = age < input.length - firstNew;
+    return {
+      ...item,
+      [key]: parts.map((part) => (part.type === 'input_image' && ++seen > count && !isNew ? note : part)),
+    };
+  });
+  return mended.reverse();
+}
+
+export function countImages(input: Items): number {
+  const parts = input.flatMap((item): unknown => ('output' in item ? item.output : 'content' in item && item.content));
+  return parts.filter((part) => isObject(part) && part.type === 'input_image').length;
+}
