@@ -3,7 +3,7 @@ import { findAlias } from '../config/aliases.js';
 import type { Config } from '../config/config-schema.js';
 import { askAppServer } from '../engines/engine-client.js';
 import { loadConfig } from '../models/load-config.js';
-import { overflowWarning } from '../models/picker/overflow-warning.js';
+import { overflowWarning } from '../models/picker.js';
 import { prepareCatalog } from '../models/prepare-catalog.js';
 import { shimCommand, type Target } from './target.js';
 

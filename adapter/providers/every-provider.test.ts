@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import t from 'tap';
-import { dialects } from '../../harness/upstream/dialects/dialects.js';
+import { dialects } from '../../harness/mock/dialects/dialects.js';
 import { callItem, image, message, ping, resultItem, textOf, user } from '../gateway/testing/items.js';
 import { refusal, startFixture } from '../gateway/testing/start-fixture.js';
 import { call, keyedTypes, say, strictly, think, together } from '../gateway/testing/strict-replies.js';

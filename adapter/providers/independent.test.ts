@@ -2,7 +2,7 @@
 import { LLMock } from '@copilotkit/aimock';
 import OpenAI from 'openai';
 import t from 'tap';
-import { dialects } from '../../harness/upstream/dialects/dialects.js';
+import { dialects } from '../../harness/mock/dialects/dialects.js';
 import { ping, resultItem, user } from '../gateway/testing/items.js';
 import { startFixture } from '../gateway/testing/start-fixture.js';
 import { keyedTypes, say } from '../gateway/testing/strict-replies.js';

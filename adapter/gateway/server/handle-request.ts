@@ -1,30 +1,15 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import { timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { errorMessage } from '../../base/errors.js';
-import { sendJson } from '../../responses/send-json.js';
-import type { ClientToolsOf } from '../client-tools/restore-client-tools.js';
-import type { GatewayHost } from '../gateway-host.js';
-import type { ChatMemories } from '../upstream/chat-memory.js';
-import type { KnownQuirks } from '../upstream/known-quirks.js';
-import type { ProviderClient } from '../upstream/provider-client.js';
-import { refuseWebPages } from './check-access.js';
+import { sendJson } from '../../responses/event-stream.js';
+import type { GatewayContext } from '../upstream/gateway-context.js';
 import { createResponse } from './create-response.js';
 import { HttpError } from './http-error.js';
-
-export interface GatewayContext {
-  host: GatewayHost;
-  requireToken: (request: IncomingMessage) => Promise<void>;
-  client: ProviderClient;
-  knownQuirks: KnownQuirks;
-  memories: ChatMemories;
-  /** The hosted tools that were last kept from each provider. */
-  droppedTools: Map<string, string>;
-  clientToolsOf: ClientToolsOf;
-}
 
 type Handler = (context: GatewayContext, request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 const listModels: Handler = async ({ host }, _, response) => {
-  const { publishedRows } = await import('../../models/published-rows.js');
+  const { publishedRows } = await import('../../models/prepare-catalog.js');
   sendJson(response, 200, await publishedRows(await host.config(), host));
 };
 
@@ -33,28 +18,51 @@ const routes = new Map([
   ['GET /v1/models', listModels],
 ]);
 
-export async function handleRequest(
+/** Gives the server's listener. `readToken` gives the bearer that callers must send. */
+export async function requestListener(
   context: GatewayContext,
-  request: IncomingMessage,
-  response: ServerResponse,
-): Promise<void> {
-  try {
+  readToken: () => Promise<string>,
+): Promise<RequestListener> {
+  let token = await readToken();
+  const handle = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     refuseWebPages(request);
     const route = `${request.method} ${request.url?.split('?')[0]}`;
     if (route === 'GET /health') return sendJson(response, 200, { status: 'ok' });
 
-    await context.requireToken(request);
+    // The token is read again when it fails, since its file may have been replaced.
+    if (!bears(request, token) && !bears(request, (token = await readToken()))) {
+      const message = 'The bearer token is missing or wrong. Send the one that `gateway token` prints.';
+      throw new HttpError(401, 'invalid_api_key', message);
+    }
     const handler = routes.get(route);
     if (!handler) {
       throw new HttpError(404, 'not_found', `No route ${route}. The gateway serves ${[...routes.keys()].join(', ')}.`);
     }
     await handler(context, request, response);
-  } catch (error) {
-    const { status, code, message } =
-      error instanceof HttpError ? error : new HttpError(500, 'server_error', errorMessage(error));
-    context.host.log('request_refused', { status, code });
-    // Discard what is unread, so that a client that is still sending gets as far as reading the answer.
-    request.resume();
-    sendJson(response, status, { error: { type: 'invalid_request_error', code, message } });
+  };
+  return (request, response) =>
+    void handle(request, response).catch((error: unknown) => refuse(context, response, error));
+}
+
+function refuse({ host }: GatewayContext, response: ServerResponse, error: unknown): void {
+  const { status, code, message } =
+    error instanceof HttpError ? error : new HttpError(500, 'server_error', errorMessage(error));
+  host.log('request_refused', { status, code });
+  // Discard what is unread, so that a client that is still sending gets as far as reading the answer.
+  response.req.resume();
+  sendJson(response, status, { error: { type: 'invalid_request_error', code, message } });
+}
+
+/** Any page that the user opens can reach loopback. Browsers mark its requests, and scripts cannot remove the marks. */
+function refuseWebPages({ headers }: IncomingMessage): void {
+  const site = headers['sec-fetch-site'] ?? 'none';
+  if (headers.origin !== undefined || site !== 'none') {
+    throw new HttpError(403, 'forbidden', 'The gateway does not answer web pages.');
   }
+}
+
+function bears({ headers }: IncomingMessage, token: string): boolean {
+  const given = Buffer.from(headers.authorization?.replace(/^bearer +/i, '') ?? '');
+  const expected = Buffer.from(token);
+  return given.length === expected.length && timingSafeEqual(given, expected);
 }

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { dialects } from '../../../harness/upstream/dialects/dialects.js';
+import { dialects } from '../../../harness/mock/dialects/dialects.js';
 import { engines, startEngine } from '../testing/real-engine.js';
 import { startFixture } from '../testing/start-fixture.js';
 import { say } from '../testing/strict-replies.js';

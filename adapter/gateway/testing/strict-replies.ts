@@ -1,7 +1,7 @@
-import { dialects } from '../../../harness/upstream/dialects/dialects.js';
+import { dialects } from '../../../harness/mock/dialects/dialects.js';
 import { refusal } from './start-fixture.js';
 
-export { call, say, think, together } from '../../../harness/upstream/replies.js';
+export { call, say, think, together } from '../../../harness/mock/script/replies.js';
 
 export const keyedTypes = ['responses', 'anthropic', 'chat-completions'];
 

@@ -6,9 +6,10 @@ import { execa } from 'execa';
 import { UserError } from '../../base/errors.js';
 import { resolvePath } from '../../base/resolve-path.js';
 import { type Provider, variableSchema } from '../../config/provider-schema.js';
-import type { InitOptions } from './init-options.js';
+import { isHeaderValue } from '../../providers/kit/account.js';
+import { typeOf } from '../../providers/provider-types.js';
 import type { Preset } from './presets.js';
-import type { Questions } from './questions.js';
+import type { InitOptions, Questions } from './questions.js';
 
 interface Credential {
   fields: Pick<Provider, 'apiKeyFile' | 'apiKeyEnv' | 'credentialFile'>;
@@ -33,11 +34,11 @@ export async function chooseCredential(
     // It may be the key, so it is not shown.
     throw new UserError('--key-env takes the name of a variable, with no $. Give a key itself with --key-stdin.');
   }
-  if (type === 'codex') return { fields: { credentialFile: path.join(folder, 'logins', id, 'auth.json') } };
+  if (typeOf({ type }).takesLogin) return { fields: { credentialFile: path.join(folder, 'logins', id, 'auth.json') } };
 
   const newKey = (options.keyStdin ? await text(process.stdin) : await findKey(preset, options, questions))?.trim();
   if (newKey === undefined) return { fields: {} };
-  if (!/^[\x21-\x7e]+$/.test(newKey)) throw new UserError('That is not a key. Give the key alone, with no spaces.');
+  if (!isHeaderValue(newKey)) throw new UserError('That is not a key. Give the key alone, with no spaces.');
   return { fields: { apiKeyFile: path.join(folder, 'keys', id) }, newKey };
 }
 

@@ -1,18 +1,24 @@
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { BoundedMap } from '../../base/bounded-map.js';
 import { errorMessage } from '../../base/errors.js';
 import { createEventLog } from '../../base/event-log.js';
 import { isObject } from '../../base/json.js';
 import { JsonStore } from '../../base/json-store.js';
+import { endpointUrl } from '../../base/urls.js';
+import type { Config } from '../../config/config-schema.js';
 import type { Provider } from '../../config/provider-schema.js';
-import type { Row } from '../rows/row.js';
-import { rowsIn } from '../rows/rows-in.js';
-import type { ListingRequest } from './fetch-listing.js';
+import { engineVersion } from '../../engines/ask-engine.js';
+import { keyAccount } from '../../providers/kit/account.js';
+import type { JsonRequest } from '../../providers/kit/http/connections.js';
+import { typeOf } from '../../providers/provider-types.js';
+import { omitFields, type Row, rowsIn } from '../../responses/catalog-row.js';
+import type { NativeSource } from '../native/native-rows.js';
 
+const TIMEOUT_MS = 30_000;
 const PATIENCE_MS = 5000;
 const FRESH_MS = 5 * 60 * 1000;
 const RETRY_MS = 15 * 1000;
-const MAX_PROVIDERS = 256;
 
 export interface Listing {
   /** Who was asked, with whose credentials. Another's listing is no use. */
@@ -24,24 +30,44 @@ export interface Listing {
   failure?: string;
 }
 
-const caches = new Map<string, ListingCache>();
+type ListingRequest = Pick<JsonRequest, 'headers' | 'query'>;
+
+/** A cache for the process, by file. */
+const caches = new BoundedMap<string, ListingCache>(256);
+
+/** The listing of each provider that has one: a second subscription, or another Lockstep gateway. */
+export async function listProviders(config: Config, source: NativeSource): Promise<Map<Provider, Listing>> {
+  const { providers, stateDirectory, gatewayEngine = source.engine } = config;
+  const subscriptionRequest = async (provider: Provider): Promise<ListingRequest> => {
+    const { headers } = await typeOf(provider).signIn(provider, source);
+    // OpenAI lists only the models that the engine's version can run.
+    const version = await engineVersion(gatewayEngine, stateDirectory);
+    return { headers, query: version ? { client_version: version } : undefined };
+  };
+  const listings = providers
+    .filter((provider) => typeOf(provider).servesNative || provider.remoteModels)
+    .map(async (provider) => {
+      const prepare = provider.remoteModels ? undefined : () => subscriptionRequest(provider);
+      return [provider, await providerListing(provider, stateDirectory, prepare)] as const;
+    });
+  return new Map(await Promise.all(listings));
+}
 
 /**
- * The models that a provider lists. Only the first call ever waits for it, and not for long. After that the saved answer is given at
- * once, offline too, and renewed in the background.
+ * The models that a provider lists. Only the first call ever waits for it, and not for long. After that the saved
+ * answer is given at once, offline too, and renewed in the background. Another gateway needs only its key.
  */
 export function providerListing(
   provider: Provider,
   stateDirectory: string,
-  prepare: () => ListingRequest | Promise<ListingRequest>,
+  prepare = (): ListingRequest | Promise<ListingRequest> => keyAccount(provider),
 ): Promise<Listing> {
   const file = path.join(stateDirectory, 'listings', `${provider.id}.json`);
-  if (caches.size > MAX_PROVIDERS) caches.clear();
   const cache = caches.get(file) ?? new ListingCache(file, stateDirectory);
   caches.set(file, cache);
 
   const source = `${provider.baseUrl} ${provider.credentialFile ?? provider.apiKeyFile ?? provider.apiKeyEnv}`;
-  return cache.get(source, async () => (await import('./fetch-listing.js')).fetchListing(provider, await prepare()));
+  return cache.get(source, async () => fetchListing(provider, await prepare()));
 }
 
 /** Tells the user of a provider that has never listed its models. */
@@ -89,4 +115,14 @@ class ListingCache {
     await this.#store.update(() => listing).catch(() => {});
     return listing;
   }
+}
+
+/** A provider's `GET /models`, without the instructions, which a provider never supplies. */
+async function fetchListing({ baseUrl }: Provider, { headers, query }: ListingRequest): Promise<Row[]> {
+  const { askJson } = await import('../../providers/kit/http/connections.js');
+  const { status, answer } = await askJson(endpointUrl(baseUrl, '/models'), { headers, query, timeoutMs: TIMEOUT_MS });
+  const rows = rowsIn(answer);
+  if (status !== 200) throw new Error(`it answered ${status}`);
+  if (rows.length === 0) throw new Error('its answer lists no Codex models');
+  return rows.map((row) => omitFields(row, ['base_instructions', 'model_messages']));
 }

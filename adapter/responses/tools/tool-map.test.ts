@@ -1,7 +1,7 @@
 import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
 import t from 'tap';
-import { functionName, functionParameters } from '../../../harness/upstream/dialects/plain-functions.js';
+import { functionName, functionParameters } from '../../../harness/mock/dialects/plain-functions.js';
 import { simpleSchema } from './simple-schema.js';
 import { ToolMap } from './tool-map.js';
 

@@ -2,7 +2,7 @@ import type { ThreadStartParams, ThreadStartResponse } from '#protocol/v2';
 import type { Engine } from '../../engines/engine.js';
 import { Executor } from '../../host/executor.js';
 import { PROVIDER_ID } from '../../host/executor-command.js';
-import { startingEffort } from '../../host/starting-effort.js';
+import { startingEffort } from '../../models/starting-effort.js';
 import type { Chat } from '../chat/chat.js';
 import { onGateway, withoutModel } from '../chat/model-choice.js';
 import { schedulerRoots } from '../chat/scheduler-roots.js';

@@ -3,7 +3,7 @@ import type { Engine } from '../../engines/engine.js';
 import { Executor } from '../../host/executor.js';
 import { PROVIDER_ID } from '../../host/executor-command.js';
 import { isAlias, kindOfModel, refuseChangeOfKind } from '../../host/model-kind.js';
-import { startingEffort } from '../../host/starting-effort.js';
+import { startingEffort } from '../../models/starting-effort.js';
 import type { ClientRequest } from '../../wire/messages.js';
 import { refusal } from '../../wire/rpc-error.js';
 import { onGateway, requestedModel } from '../chat/model-choice.js';

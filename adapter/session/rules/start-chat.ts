@@ -2,7 +2,7 @@ import type { ThreadStartParams } from '#protocol/v2';
 import type { Engine } from '../../engines/engine.js';
 import { PROVIDER_ID } from '../../host/executor-command.js';
 import { kindOfModel } from '../../host/model-kind.js';
-import { startingEffort } from '../../host/starting-effort.js';
+import { startingEffort } from '../../models/starting-effort.js';
 import type { ClientRequest } from '../../wire/messages.js';
 import { onGateway, requestedModel } from '../chat/model-choice.js';
 import { schedulerRoots } from '../chat/scheduler-roots.js';

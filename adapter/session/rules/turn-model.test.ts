@@ -1,5 +1,5 @@
 import t from 'tap';
-import { tokenizerFamily } from '../switching/tokenizer-family.js';
+import { tokenizerFamily } from '../../models/tokenizer-family.js';
 import { overflow } from './turn-model.js';
 
 const provider = (type, ...names) => ({

@@ -3,11 +3,11 @@
 import type { ThreadTokenUsageUpdatedNotification } from '#protocol/v2';
 import type { Config } from '../../config/config-schema.js';
 import { Executor } from '../../host/executor.js';
-import type { Row } from '../../models/rows/row.js';
+import { CLAUDE, tokenizerFamily } from '../../models/tokenizer-family.js';
+import type { Row } from '../../responses/catalog-row.js';
 import type { Reply } from '../../wire/messages.js';
 import type { Chat } from '../chat/chat.js';
 import type { Observer, Session } from '../core/session.js';
-import { CLAUDE, tokenizerFamily } from '../switching/tokenizer-family.js';
 
 export class TurnModel {
   turnId: unknown;
