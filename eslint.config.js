@@ -1,6 +1,35 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
+import { layersRule } from './.ci/layers-rule.js';
+
+// Each imports only from those before it, types included. "." is the folder's own files.
+const layers = {
+  adapter: 'base wire config engines responses providers models gateway host session install listener cli',
+  'adapter/responses': '. patch tools history meaning',
+  'adapter/providers': 'kit anthropic chat-completions responses codex ollama .',
+  'adapter/providers/kit': '. http offers translation',
+  'adapter/models': 'native rows listing .',
+  'adapter/gateway': 'client-tools upstream room server .',
+  'adapter/session': 'chat core moves rules .',
+  'adapter/install': '. desktop ssh api-mode doctor init',
+  'adapter/cli': 'shim commands .',
+
+  harness: 'base protocol engines mock compare client runner sources selfcheck evidence report release bench cli .',
+  'harness/mock': 'script dialects config .',
+  'harness/runner': 'stage .',
+  'harness/sources': 'trace . explore',
+  'harness/sources/trace': '. plan redact record replay',
+  'harness/selfcheck': 'wrappers .',
+  'harness/evidence': 'formats . summary',
+  'harness/report': 'html timeline browser',
+  'harness/report/browser': 'parts case overview .',
+  'harness/release/update': 'schema .',
+  'harness/bench': 'measure gateway suites .',
+  'harness/cli': 'running commands .',
+
+  scenarios: 'support .',
+};
 
 const tests = ['**/*.test.ts', '**/testing/**'];
 
@@ -17,7 +46,9 @@ export default defineConfig(
     ignores: tests,
     extends: [ts.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { lockstep: { rules: { layers: layersRule } } },
     rules: {
+      'lockstep/layers': ['error', layers],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       'max-lines': ['error', { max: 300 }],
     },
