@@ -2,8 +2,10 @@ import { visit } from 'jsonc-parser';
 
 /** A config is five levels deep. The parser recurses, and would run out of stack at some thousands. */
 const MAX_DEPTH = 100;
-/** As much of a string as is well written, without its closing quote; or a word with something stuck to its end. */
-const GOOD_START = /^"(?:[^"\\\p{Cc}]+|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*|^(?:true|false|null)(?![ \t\r\n,:\]}])/u;
+/** As much of a string as is well written, without its closing quote. */
+const GOOD_TEXT = /^"(?:[ !#-[\]-\u{10ffff}]+|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*/u;
+/** A word with something stuck to its end, or a number that stops short. */
+const GOOD_VALUE = /^(?:(?:true|false|null)(?![ \t\r\n,:\]}])|-?[\d.]+(?:\.|[eE][+-]?)(?![\d+-]))/;
 
 /** Parses JSON that a person wrote. An error gives the line and column, and quotes no text, which may be a key. */
 export function parseStrictJson(bytes: Uint8Array): unknown {
@@ -48,7 +50,8 @@ function decode(bytes: Uint8Array): string {
 
 /** The parser names a whole token. Within one, the fault is the first character that does not belong. */
 function faultOffset(text: string, token: number): number {
-  const end = token + (GOOD_START.exec(text.slice(token))?.[0].length ?? 0);
+  const rest = text.slice(token);
+  const end = token + ((GOOD_TEXT.exec(rest) ?? GOOD_VALUE.exec(rest))?.[0].length ?? 0);
   if (end === token || text[end] === '"') return token;
   return text[end] === '\\' ? end + 1 : end;
 }

@@ -80,6 +80,8 @@ const faults = [
     'Line 1, column 6: JSON does not allow U+00A0 here. Check the commas, colons and quotes before it.',
   ],
   ['{"a": true# mine\n}', 'Line 1, column 11: JSON has no comments. Remove this one.'],
+  ['{"a":1.}', 'Line 1, column 8: JSON does not allow } here. Check the commas, colons and quotes before it.'],
+  ['{"a": "\u0085\\U"}', 'Line 1, column 10: Write a backslash as \\\\ in JSON.'],
   ['{"a": sk-secret}', 'Line 1, column 7: JSON does not allow s here. Check the commas, colons and quotes before it.'],
   ['{"m": {"p/a": {"x": 1},\n"p\\/a": {"x": 2}}}', 'Line 2, column 1: "p\\/a" is given twice. Remove or rename one.'],
   ['['.repeat(100_000), 'Line 1, column 101: It is nested over 100 deep. Remove these brackets.'],

@@ -6,7 +6,7 @@ import { openUpstreams } from '../providers/provider-types.js';
 import { requestListener } from './server/handle-request.js';
 import { GatewayContext, type GatewayHost } from './upstream/gateway-context.js';
 
-export interface GatewayOptions {
+interface GatewayOptions {
   host: GatewayHost;
   /** Gives the bearer that callers must send. */
   token: () => Promise<string>;

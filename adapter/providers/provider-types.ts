@@ -35,6 +35,10 @@ export function windowOf({ provider, model }: Pick<Alias, 'provider' | 'model'>)
   return model.contextWindow ?? typeOf(provider).window;
 }
 
+export function knowsCodex(provider: Provider): boolean {
+  return typeOf(provider).knowsCodex?.(provider) ?? false;
+}
+
 /** Signs in to a provider, and asks which models it has. */
 export async function offersOf(provider: Provider, access: Access, stateDirectory: string): Promise<Offers> {
   const type = typeOf(provider);

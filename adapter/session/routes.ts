@@ -10,7 +10,7 @@ import { listModels } from './rules/list-models.js';
 import { onItsModel, setGoal, startReview } from './rules/on-its-model.js';
 import { changePlugins, processSetting, reloadServers } from './rules/process-settings.js';
 import { resumeChat } from './rules/resume-chat.js';
-import { readConfig, writeConfig, writeConfigValue } from './rules/saved-default.js';
+import { showConfig, writeConfig, writeConfigValue } from './rules/saved-default.js';
 import { startChat } from './rules/start-chat.js';
 import { changeTurn } from './rules/switch-mid-turn.js';
 import { describeChat, fillChat, leaveChat, toNative, toOwner } from './rules/to-owner.js';
@@ -19,7 +19,7 @@ const ROUTES: { [M in RequestMethod]?: Handler<RequestParams<M>> } = {
   initialize,
 
   'model/list': listModels,
-  'config/read': readConfig,
+  'config/read': showConfig,
   'config/batchWrite': writeConfig,
   'config/value/write': writeConfigValue,
   'account/read': readAccount,

@@ -1,7 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
 import { CannotRun, messageOf } from './errors.js';
 
@@ -37,6 +36,7 @@ export function conform<Value>(schema: z.ZodType<Value>, value: unknown, file: s
 
 /** Writes a result whole or not at all, with its folders. */
 export async function writeOutput(file: string, content: string | Buffer): Promise<void> {
+  const { default: writeFileAtomic } = await import('write-file-atomic');
   try {
     await mkdir(path.dirname(file), { recursive: true });
     await writeFileAtomic(file, content);

@@ -46,7 +46,7 @@ export async function placeCommand(command: CodexCommand, host: Host): Promise<P
   if (hasProject || opensChat) {
     await askNativeEngine(command, host, async (call) => {
       if (hasProject) layers.project = await projectSettings(command, call);
-      if (opensChat) chat = await sourceChat(command, layers, host, call);
+      if (opensChat) chat = await chatToOpen(command, layers, host, call);
     });
   }
   const chatId = command.chat === undefined || chat?.id === command.chat ? undefined : chat?.id;
@@ -127,7 +127,7 @@ async function isUsable({ model }: SavedDefault, command: CodexCommand, host: Ho
   }
 }
 
-async function sourceChat(command: CodexCommand, layers: Layers, host: Host, call: Call): Promise<Thread | undefined> {
+async function chatToOpen(command: CodexCommand, layers: Layers, host: Host, call: Call): Promise<Thread | undefined> {
   if (command.chat !== undefined) {
     // A chat that changed kind while it was empty is listed under an id that no engine knows.
     const moved = CHAT_ID.test(command.chat) ? new Map(host.state.moved.read()).get(command.chat) : undefined;

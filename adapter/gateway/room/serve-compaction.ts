@@ -1,4 +1,4 @@
-import { typeOf, windowOf } from '../../providers/provider-types.js';
+import { knowsCodex, windowOf } from '../../providers/provider-types.js';
 import type { EventSink } from '../../responses/event-stream.js';
 import { Failure } from '../../responses/failure.js';
 import { itemText } from '../../responses/history/content.js';
@@ -43,8 +43,7 @@ async function summarise(context: GatewayContext, asked: Asked): Promise<void> {
   const { model, provider, passages } = asked;
   let window = windowOf(asked);
   // OpenAI's encrypted reasoning is most of a history's bytes, and says little of its tokens.
-  const mayFit =
-    typeOf(provider).knowsCodex?.(provider) || passages.estimatedTokens < 1.5 * (model.contextWindow ?? Infinity);
+  const mayFit = knowsCodex(provider) || passages.estimatedTokens < 1.5 * (model.contextWindow ?? Infinity);
   const uncut = messageToKeep(asked);
   if (!asked.lacksImages && !uncut && mayFit) {
     const failure = await askProvider(context, asked).then(() => undefined, lackOfRoom);

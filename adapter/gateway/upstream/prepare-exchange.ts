@@ -3,7 +3,7 @@ import type { Provider } from '../../config/provider-schema.js';
 import type { Account } from '../../providers/kit/account.js';
 import type { Exchange } from '../../providers/kit/exchange.js';
 import { refuseCutHistory } from '../../providers/kit/translation/cut-prompt.js';
-import { typeOf, windowOf } from '../../providers/provider-types.js';
+import { knowsCodex, typeOf, windowOf } from '../../providers/provider-types.js';
 import { cleanHistory } from '../../responses/history/clean-history.js';
 import { Passages } from '../../responses/history/passages.js';
 import { issuerOf } from '../../responses/history/seal.js';
@@ -35,20 +35,23 @@ export async function prepareExchange(context: GatewayContext, asked: Asked, acc
   const { provider, model } = asked;
   const type = typeOf(provider);
   const { servesNative = false } = type;
-  const knowsCodex = type.knowsCodex?.(provider) ?? false;
-  const issuer = issuerOf(provider, account.holder, knowsCodex ? undefined : model.upstream);
+  const takesCodexItems = knowsCodex(provider);
+  const issuer = issuerOf(provider, account.holder, takesCodexItems ? undefined : model.upstream);
   refuseCutHistory(asked, issuer);
 
   const { request: declared, searchName } = await withEveryTool(context, asked);
   const fitted = servesNative ? declared : withOneToolList(context, provider, declared);
-  const request = { ...fitted, input: cleanHistory(fitted.input, { issuer, knowsCodex, servesNative }) };
+  const request = {
+    ...fitted,
+    input: cleanHistory(fitted.input, { issuer, knowsCodex: takesCodexItems, servesNative }),
+  };
   let tools: ToolMap | undefined;
   return {
     ...asked,
     request,
     tools: () => (tools ??= new ToolMap(toolLists(request).flat(), searchName)),
     issuer,
-    knowsCodex,
+    knowsCodex: takesCodexItems,
     window: windowOf(asked),
     wantedOutput: request.max_output_tokens ?? model.maxOutputTokens ?? type.outputLimit?.(model),
     shown: { text: '' },

@@ -47,20 +47,27 @@ export async function listProviders(config: Config, source: NativeSource): Promi
   const listings = providers
     .filter((provider) => typeOf(provider).servesNative || provider.remoteModels)
     .map(async (provider) => {
-      const prepare = provider.remoteModels ? undefined : () => subscriptionRequest(provider);
-      return [provider, await providerListing(provider, stateDirectory, prepare)] as const;
+      const listing = provider.remoteModels
+        ? remoteListing(provider, stateDirectory)
+        : providerListing(provider, stateDirectory, () => subscriptionRequest(provider));
+      return [provider, await listing] as const;
     });
   return new Map(await Promise.all(listings));
 }
 
+/** Another gateway needs only its key. */
+export function remoteListing(provider: Provider, stateDirectory: string): Promise<Listing> {
+  return providerListing(provider, stateDirectory, () => ({ headers: keyAccount(provider).headers }));
+}
+
 /**
  * The models that a provider lists. Only the first call ever waits for it, and not for long. After that the saved
- * answer is given at once, offline too, and renewed in the background. Another gateway needs only its key.
+ * answer is given at once, offline too, and renewed in the background.
  */
 export function providerListing(
   provider: Provider,
   stateDirectory: string,
-  prepare = (): ListingRequest | Promise<ListingRequest> => keyAccount(provider),
+  prepare: () => ListingRequest | Promise<ListingRequest>,
 ): Promise<Listing> {
   const file = path.join(stateDirectory, 'listings', `${provider.id}.json`);
   const cache = caches.get(file) ?? new ListingCache(file, stateDirectory);

@@ -3,7 +3,7 @@ import { findAlias, isAliasName } from '../../config/aliases.js';
 import type { Config } from '../../config/config-schema.js';
 import { type Model, modelSchema, type Provider } from '../../config/provider-schema.js';
 import type { Row } from '../../responses/catalog-row.js';
-import { providerListing } from './provider-listing.js';
+import { remoteListing } from './provider-listing.js';
 
 const lastConfig = rememberLast<Config>();
 
@@ -14,7 +14,7 @@ const lastConfig = rememberLast<Config>();
 export async function withRemoteModels(config: Config): Promise<Config> {
   const listings = await Promise.all(
     config.providers.map(async (provider) =>
-      provider.remoteModels ? (await providerListing(provider, config.stateDirectory)).models : undefined,
+      provider.remoteModels ? (await remoteListing(provider, config.stateDirectory)).models : undefined,
     ),
   );
   return lastConfig([config, ...listings], () => {

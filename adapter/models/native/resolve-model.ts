@@ -10,7 +10,7 @@ const NO_REVIEWER =
   'Lockstep has no model to review this action. Set "reviewer" to an alias in the gateway config, ' +
   'add a provider of type "codex", or approve actions yourself.';
 
-export type Resolution =
+type Resolution =
   | ({ kind: 'route' } & Alias)
   /** A review that nobody can do. `answer` is the text of the reply: a denial that says why. */
   | { kind: 'denied'; answer: string }

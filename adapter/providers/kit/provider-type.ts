@@ -49,7 +49,10 @@ export interface ProviderType {
   serving(): Promise<{ open: () => Upstream }>;
 }
 
-/** Serves the providers of one type for the life of a gateway. Whether to ask again is for the gateway to decide. */
+/**
+ * Serves the providers of one type for the life of a gateway. Whether to ask again is for the gateway to decide.
+ * It is given each exchange `mended` already, and applies only those quirks that have no `mend`.
+ */
 export interface Upstream {
   /** In the order in which to try them. */
   quirks: readonly Quirk[];

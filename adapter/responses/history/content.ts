@@ -3,7 +3,7 @@ import type { Item, ItemOf, Items } from '../request.js';
 
 // What the items of a history hold: their parts, the text that a model reads, and their images.
 
-export interface TextPart {
+interface TextPart {
   type: 'text';
   text: string;
 }

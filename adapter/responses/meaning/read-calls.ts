@@ -4,7 +4,7 @@ import type { ToolMap } from '../tools/tool-map.js';
 import { Cursor, type Literal, objectOf, parseLiteral } from './cursor.js';
 import { type Markup, markups, wrapper } from './markups.js';
 
-export interface WrittenCall {
+interface WrittenCall {
   /** As the model wrote it. */
   name: string;
   arguments: string;

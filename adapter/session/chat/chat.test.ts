@@ -35,12 +35,25 @@ t.test('a chat is lost with its engine, and is reopened until a turn is accepted
   chat.fill()(accepted());
   chat.engine.isOpen = false;
   t.equal(chat.phase, 'lost');
-  chat.heldBy({ isOpen: true });
+  chat.loadedBy({ isOpen: true });
   chat.reopened();
   chat.startTurn({})(refused);
   t.equal(chat.phase, 'reopened');
   chat.startTurn({})(accepted({ turn: { id: 'next' } }));
   t.same([chat.phase, chat.turnId], ['open', 'next']);
+});
+
+t.test('environments count as lost until a turn is accepted, also while the chat is still moving', async (t) => {
+  const chat = startedChat();
+  const environments = [{ environmentId: 'remote' }];
+  chat.startTurn({ environments })(accepted());
+  t.equal(chat.lostEnvironments, undefined);
+  chat.beginMove();
+  chat.reopened();
+  t.equal(chat.lostEnvironments, environments);
+  chat.endMove();
+  chat.startTurn({ environments })(accepted());
+  t.equal(chat.lostEnvironments, undefined);
 });
 
 t.test('an empty chat stays empty through a move and a loss', async (t) => {

@@ -81,11 +81,19 @@ export class LoadedChat extends StateHolder {
     return this.#settled.phase === 'empty' ? this.#settled.descriptions : [];
   }
 
+  /** The environments that the client selected and its engine does not have, since an engine saves none. */
+  get lostEnvironments(): Settings['environments'] {
+    return !this.engine.isOpen || this.#settled.phase === 'reopened' ? this.settings.environments : undefined;
+  }
+
   get cwd(): string | undefined {
     return this.settings.cwd ?? this.#workspace?.cwd ?? this.opening?.cwd ?? undefined;
   }
 
-  /** A turn can change the roots for good, and no settings update gives them back. The root that was its folder follows it. */
+  /**
+   * The writable roots to reopen it with, since no settings update can give them back. When a chat changes folder, the
+   * engine moves the root that was its folder along with it.
+   */
   get roots(): string[] | undefined {
     return this.#workspace?.roots.map((root) => (root === this.#workspace?.cwd ? (this.cwd ?? root) : root));
   }
@@ -145,7 +153,7 @@ export class LoadedChat extends StateHolder {
 
   // What its engine says.
 
-  heldBy(engine: Engine): void {
+  loadedBy(engine: Engine): void {
     this.engine = engine;
   }
 
@@ -163,10 +171,10 @@ export class LoadedChat extends StateHolder {
     this.#noteRoots(reply.read('runtimeWorkspaceRoots') as string[], reply.read('cwd') as string);
   }
 
-  /** It has just been started. If that was to change its kind, it goes on from its former self. */
-  started({ settings, descriptions }: Pick<Chat, 'settings' | 'descriptions'> = this): void {
-    this.settings = settings;
-    this.#settled = { phase: 'empty', descriptions: [...descriptions] };
+  /** It has just been started. If that was to change its kind, it goes on from its `former` self. */
+  started(former?: Pick<Chat, 'settings' | 'descriptions'>): void {
+    this.settings = former?.settings ?? this.settings;
+    this.#settled = { phase: 'empty', descriptions: [...(former?.descriptions ?? [])] };
   }
 
   noteStatus(status: ThreadStatus): void {

@@ -37,7 +37,7 @@ export class Chats {
 
   hold(id: string, engine: Engine): Chat {
     const chat = this.#chats.get(id) ?? new LoadedChat(id, engine);
-    chat.heldBy(engine);
+    chat.loadedBy(engine);
     this.#chats.set(id, chat);
     this.ids.noteHeld(id, engine);
     return chat;

@@ -1,9 +1,26 @@
 import type { ConfigReadResponse, Thread } from '#protocol/v2';
 import { PROVIDER_ID } from '../../host/executor-command.js';
+import type { ClientRequest } from '../../wire/messages.js';
 import { invalidRequest, NO_SUCH_CHAT } from '../../wire/rpc-error.js';
 import type { Session } from './session.js';
 
 // What the engines know and a session does not: whose a saved chat is, and what the user's config.toml says.
+
+/** The first id in a file's name. After `thread/revert` there is a second, which is the file's own. */
+const ROLLOUT = /([\da-f]{8}-[\da-f-]{27})[^/]*\.jsonl[^/]*$/;
+
+/** The chat that a resume or a fork reads. A path wins over the id, and holds the id of its own chat. */
+export function sourceChat(request: ClientRequest<{ path?: string | null }>, { ids }: Session): string | undefined {
+  const inPath = ROLLOUT.exec(request.params.path ?? '')?.[1];
+  if (inPath === undefined) return request.threadId;
+
+  // The client may hold the path that a chat had before it changed kind, where nothing was ever written.
+  const { threadId } = request;
+  const hasMoved = threadId !== undefined && ids.clientId(threadId) !== threadId;
+  if (!hasMoved || inPath === threadId) return inPath;
+  request.patch({ path: null });
+  return threadId;
+}
 
 /** A chat's metadata, if it is a gateway chat. Asking starts no executor. */
 export async function gatewayThread(threadId: string | undefined, session: Session): Promise<Thread | undefined> {

@@ -61,10 +61,10 @@ function surelyChanges(update: Settings, now: ThreadSettings): boolean {
   const { collaborationMode: mode, effort, approvalPolicy, approvalsReviewer, sandboxPolicy } = update;
   return [
     [mode ? mode.settings?.reasoning_effort : effort, now.effort],
-    [mode?.mode, now.collaborationMode.mode],
+    [mode?.mode, now.collaborationMode?.mode],
     [approvalPolicy, now.approvalPolicy],
     [approvalsReviewer, now.approvalsReviewer],
-    [sandboxPolicy?.type, now.sandboxPolicy.type],
+    [sandboxPolicy?.type, now.sandboxPolicy?.type],
   ].some(([wanted, held]) => wanted != null && !isDeepStrictEqual(wanted, held));
 }
 

@@ -40,7 +40,7 @@ async function claimUnloaded(
   if (model === undefined || threadId === undefined) return session.native;
   if (await isAlias(model, session.host)) {
     await refuseMissingChat(threadId, session);
-    await refuseChangeOfKind(model, 'gateway', session.host);
+    return refuseChangeOfKind(model, 'gateway', session.host);
   }
   if (mayMeanAlias(model, session.host)) {
     const provider = (await session.native.ask('thread/read', { threadId })).read('thread', 'modelProvider');

@@ -1,10 +1,9 @@
 import type { ThreadResumeParams, ThreadStartResponse } from '#protocol/v2';
 import type { Engine } from '../../engines/engine.js';
-import { refusal } from '../../wire/rpc-error.js';
 import type { Chat } from '../chat/chat.js';
 import { withoutMemories, withoutModel } from '../chat/model-choice.js';
-import { type Selection, selectsEnvironments } from '../chat/sticky-settings.js';
 import type { Session } from '../core/session.js';
+import { pauseGoal } from './environments.js';
 import { moveChat } from './move-chat.js';
 
 /** Opens a chat whose executor has died on the current one, as its client left it. No turn is sent again. */
@@ -34,7 +33,7 @@ export async function reopenChat(
     if (update) await executor.call('thread/settings/update', update);
   } catch (error) {
     // Half restored, it could run with wider permissions than the user last gave it.
-    chat.heldBy(lost);
+    chat.loadedBy(lost);
     throw error;
   }
   chat.reopened();
@@ -55,28 +54,4 @@ function resumeParams(chat: Chat): ThreadResumeParams {
     ...{ baseInstructions, developerInstructions, personality, serviceTier },
     runtimeWorkspaceRoots: chat.roots,
   };
-}
-
-// An engine does not save where a chat's commands run. Reopened, the chat would run them on this machine.
-
-/** What a turn must add to give a reattached chat its environments back. Older engines take them in no other request. */
-export function lostEnvironments({ phase, settings: { environments } }: Chat, turn: Selection): Selection | undefined {
-  return phase === 'reopened' && environments && !selectsEnvironments(turn) ? { environments } : undefined;
-}
-
-/** An active goal would go on as the chat reopens, before its environments can be selected. */
-async function pauseGoal({ id: threadId, settings }: Chat, executor: Engine): Promise<void> {
-  if (!settings.environments) return;
-  const before = await executor.ask('thread/goal/get', { threadId });
-  if (before.read('goal', 'status') !== 'active') return;
-  await executor.call('thread/goal/set', { threadId, status: 'paused' });
-}
-
-/** For a request that sets the model to work, and cannot name environments as a turn can. */
-export function requireEnvironments({ phase, settings }: Chat): void {
-  if (!settings.environments || (phase !== 'lost' && phase !== 'reopened')) return;
-  throw refusal(
-    'engineStopped',
-    "This chat's engine has stopped since its last turn. Send a message first, which selects its environments again.",
-  );
 }

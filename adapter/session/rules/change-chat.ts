@@ -4,8 +4,8 @@ import { schedulerRoots } from '../chat/scheduler-roots.js';
 import type { Handler } from '../core/session.js';
 import { announceSettings } from '../moves/announce-settings.js';
 import { claimChat } from '../moves/claim-chat.js';
+import { restoredEnvironments } from '../moves/environments.js';
 import { serversRestarted } from '../moves/former-self.js';
-import { lostEnvironments } from '../moves/reattach-chat.js';
 import { keepWithQuotedChat } from './helper-chats.js';
 import { claimTurn } from './own-turns.js';
 import { promoteModel } from './switch-mid-turn.js';
@@ -22,7 +22,7 @@ export const startTurn: Handler<TurnStartParams> = async (request, session) => {
   if (!chat) return session.relay(request, engine);
 
   await serversRestarted(chat);
-  request.patch(lostEnvironments(chat, request.params));
+  request.patch(restoredEnvironments(chat, request.params));
   const { params } = request;
   session.relay(request, engine, chat.startTurn(params), claimTurn(chat), announceSettings(chat, params, session));
 };

@@ -7,10 +7,9 @@ import { startingEffort } from '../../models/starting-effort.js';
 import type { ClientRequest } from '../../wire/messages.js';
 import { refusal } from '../../wire/rpc-error.js';
 import { onGateway, requestedModel } from '../chat/model-choice.js';
-import { configuredEffort, gatewayThread, nativeSettings } from '../core/look-up.js';
+import { configuredEffort, gatewayThread, nativeSettings, sourceChat } from '../core/look-up.js';
 import type { Handler, Session } from '../core/session.js';
 import { claimChat } from '../moves/claim-chat.js';
-import { sourceChat } from './resume-chat.js';
 
 export const forkChat: Handler<ThreadForkParams> = async (request, session) => {
   const opening = request.params;

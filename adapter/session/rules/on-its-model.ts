@@ -6,7 +6,7 @@ import { refusal } from '../../wire/rpc-error.js';
 import { nativeSettings } from '../core/look-up.js';
 import type { Handler } from '../core/session.js';
 import { claimChat } from '../moves/claim-chat.js';
-import { requireEnvironments } from '../moves/reattach-chat.js';
+import { requireEnvironments } from '../moves/environments.js';
 import { claimGoal } from './own-turns.js';
 import { fillChat } from './to-owner.js';
 

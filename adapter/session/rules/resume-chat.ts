@@ -3,18 +3,14 @@ import type { Engine } from '../../engines/engine.js';
 import { PROVIDER_ID } from '../../host/executor-command.js';
 import type { Host } from '../../host/host.js';
 import { kindOfModel, refuseChangeOfKind } from '../../host/model-kind.js';
-import type { ClientRequest } from '../../wire/messages.js';
 import { refusal } from '../../wire/rpc-error.js';
 import { type ModelParams, onGateway, overridesModel, requestedModel, withoutMemories } from '../chat/model-choice.js';
-import { gatewayThread, refuseMissingChat } from '../core/look-up.js';
+import { gatewayThread, refuseMissingChat, sourceChat } from '../core/look-up.js';
 import type { Handler, Session } from '../core/session.js';
 import { claimChat } from '../moves/claim-chat.js';
 import { followRunningTurn, rejoinChats } from '../moves/rejoin-chats.js';
 import { claimGoal } from './own-turns.js';
 import { placeNewChat } from './start-chat.js';
-
-/** The first id in a file's name. After `thread/revert` there is a second, which is the file's own. */
-const ROLLOUT = /([\da-f]{8}-[\da-f-]{27})[^/]*\.jsonl[^/]*$/;
 
 type Request = ClientRequest<ThreadResumeParams>;
 
@@ -56,19 +52,6 @@ async function placeSavedChat(request: Request, session: Session): Promise<Engin
   if (model && overridesModel(request.params)) request.patch(onGateway(request.params, model, thread.reasoningEffort));
   else if (request.params.config) request.patch({ config: withoutMemories(request.params.config) });
   return session.chats.holder(thread.id) ?? session.executors.current();
-}
-
-/** The chat that a resume or a fork reads. A path wins over the id, and holds the id of its own chat. */
-export function sourceChat(request: ClientRequest<{ path?: string | null }>, { ids }: Session): string | undefined {
-  const inPath = ROLLOUT.exec(request.params.path ?? '')?.[1];
-  if (inPath === undefined) return request.threadId;
-
-  // The client may hold the path that a chat had before it changed kind, where nothing was ever written.
-  const { threadId } = request;
-  const hasMoved = threadId !== undefined && ids.clientId(threadId) !== threadId;
-  if (!hasMoved || inPath === threadId) return inPath;
-  request.patch({ path: null });
-  return threadId;
 }
 
 /**

@@ -30,7 +30,7 @@ interface SplitEdits {
   choice?: AliasChoice | null;
 }
 
-export const readConfig: Handler<ConfigReadParams> = async (request, session) => {
+export const showConfig: Handler<ConfigReadParams> = async (request, session) => {
   const { host, native } = session;
   const [reply, offer] = await Promise.all([native.exchange<ConfigReadResponse>(request), host.offer()]);
   if (reply.ok) {

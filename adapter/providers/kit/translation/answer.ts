@@ -11,7 +11,7 @@ import { overflowFailure, providerFailure } from '../provider-failure.js';
 import { requireWholePrompt } from './cut-prompt.js';
 
 /** What a type of provider needs back of reasoning that text or a call brings to an end. */
-export interface ReasoningKeeper {
+interface ReasoningKeeper {
   inTags: (tags: Tags) => void;
   state: () => string;
 }

@@ -33,7 +33,7 @@ export function translateRequest(exchange: Exchange): TranslatedRequest {
 }
 
 /** A request's tools, for a provider that knows only functions. */
-export interface PlainTools {
+interface PlainTools {
   functions: PlainFunction[];
   choice: 'auto' | 'none' | 'required' | { name: string };
 }
