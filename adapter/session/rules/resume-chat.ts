@@ -3,6 +3,7 @@ import type { Engine } from '../../engines/engine.js';
 import { PROVIDER_ID } from '../../host/executor-command.js';
 import type { Host } from '../../host/host.js';
 import { kindOfModel, refuseChangeOfKind } from '../../host/model-kind.js';
+import type { ClientRequest } from '../../wire/messages.js';
 import { refusal } from '../../wire/rpc-error.js';
 import { type ModelParams, onGateway, overridesModel, requestedModel, withoutMemories } from '../chat/model-choice.js';
 import { gatewayThread, refuseMissingChat, sourceChat } from '../core/look-up.js';
