@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import t from 'tap';
 
-const MAIN = fileURLToPath(new URL('../../dist/adapter/cli/main.js', import.meta.url));
+const MAIN = fileURLToPath(new URL('../../../dist/adapter/cli/main.js', import.meta.url));
 const INITIALIZE = '{"id":1,"method":"initialize","params":{}}\n';
 const ANSWER = `read -r request; echo '{"id":1,"result":{}}'`;
 
