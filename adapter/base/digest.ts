@@ -8,7 +8,7 @@ export function digest(text: string, length: number): string {
 
 /** A short name for what belongs to these files or folders, however they are reached and before they exist too. */
 export function scopeName(...files: string[]): string {
-  return createHash('sha256').update(files.map(canonical).join('\0')).digest('hex').slice(0, 12);
+  return digest(files.map(canonical).join('\0'), 12);
 }
 
 function canonical(file: string): string {

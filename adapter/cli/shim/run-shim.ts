@@ -1,5 +1,5 @@
 import { sessionAddress, STDIO } from '../../engines/codex-arguments.js';
-import { type Exit, exitLike } from '../../engines/engine-command.js';
+import { type Exit, exitLike, runUnchanged } from '../../engines/engine-command.js';
 import { behindLauncher, followAppUpdate } from '../../engines/engine-paths.js';
 import { StdioEngine } from '../../engines/stdio-engine.js';
 import type { ShimOptions } from '../../host/host.js';
@@ -32,8 +32,7 @@ export function shimOptions([command, ...words]: readonly string[]): ShimOptions
 
 async function delegate(options: ShimOptions): Promise<Exit> {
   const { codex, config, ssh, args: typed } = options;
-  const [{ runUnchanged }, { readCommand }, { isPlainlyNative }] = await Promise.all([
-    import('../../engines/engine-command.js'),
+  const [{ readCommand }, { isPlainlyNative }] = await Promise.all([
     import('./read-command.js'),
     import('./is-plainly-native.js'),
   ]);

@@ -16,9 +16,8 @@ export function verifyCommand(program: Command): void {
     .option('--json', 'print JSON')
     .addHelpText('after', NOTES)
     .action(async (file: string, { key, json }: { key?: string; json?: boolean }) => {
-      const { describeVerified } = await import('../../release/archive/verify-archive.js');
+      const { describeVerified, verifyArchive } = await import('../../release/archive/verify-archive.js');
       const { readKey } = await import('../../release/archive/signing.js');
-      const { verifyArchive } = await import('../../release/archive/verify-archive.js');
       const verified = await verifyArchive(file, key === undefined ? undefined : await readKey(key, 'public'));
       console.log(json ? JSON.stringify(verified, undefined, 2) : describeVerified(verified));
       process.exitCode = verified.statement.predicate.result === 'FAILED' ? 1 : 0;

@@ -38,15 +38,16 @@ export function exploreScenario({ seed, runs, gatewayChats, out, flags }: Explor
     name: `batch ${index + 1}: ${counted(wishes.length, 'sequence')}`,
     file: path.join(out, `seed-${seed}-batch-${index + 1}.jsonl`),
     wishes,
+    sequence: planBatch(wishes),
   }));
   let shrunk = 0;
 
   return {
     name: 'explore',
     proves: `Generated client actions work through the adapter: ${counted(runs, 'sequence')} from seed ${seed}.`,
-    sha256: sha256(JSON.stringify(batches.map(({ wishes }) => planBatch(wishes)))),
+    sha256: sha256(JSON.stringify(batches.map(({ sequence }) => sequence))),
     command: ['explore', '--seed', `${seed}`, '--runs', `${runs}`, ...(gatewayChats ? [] : ['--no-gateway-chats'])],
-    cases: batches.map(({ name, wishes }) => sequenceCase(name, planBatch(wishes))),
+    cases: batches.map(({ name, sequence }) => sequenceCase(name, sequence)),
     runCase: async (testCase, context) => {
       const result = await runCase(testCase, context);
       const batch = batches.find(({ name }) => name === testCase.name);
